@@ -1,0 +1,28 @@
+# Settings that all of our own code shares, and the two functions that each folder calls.
+add_library(pmetric_settings INTERFACE)
+target_include_directories(pmetric_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(pmetric_settings INTERFACE fmt::fmt tl::expected tsl::robin_map Threads::Threads)
+target_compile_options(pmetric_settings INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${PMETRIC_WERROR}>:-Werror>)
+
+# A library of every source file in the calling folder and below it.
+function(pmetric_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC pmetric_settings ${arg_USES} PRIVATE ${arg_PRIVATE})
+  target_precompile_headers(${name} PRIVATE <algorithm> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional>
+    <set> <span> <string> <vector> <fmt/format.h> <tl/expected.hpp> <tsl/robin_map.h>)
+endfunction()
+
+# Compiles data/NAME.toml into the library: "NAME.inc" is its text as a string literal.
+function(pmetric_embed target)
+  foreach(name IN LISTS ARGN)
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/data/${name}.toml)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+    file(READ ${source} text)
+    file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"toml(@text@)toml\"\n" @ONLY)
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pmetric {
+
+/// A half-open range of bytes.
+struct Span {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  std::string_view of(std::string_view text) const { return text.substr(begin, end - begin); }
+  bool operator==(const Span&) const = default;
+};
+
+/// Both count from 1. The column counts characters, not bytes.
+struct Position {
+  uint32_t line = 1;
+  uint32_t column = 1;
+};
+
+/// The text of a file or of a command-line argument. Locations point at it, so it does not move.
+class SourceFile {
+ public:
+  SourceFile(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {}
+
+  const std::string& path() const { return path_; }
+  std::string_view text() const { return text_; }
+  Position position(uint32_t offset) const;
+  /// The line that holds `offset`, without its line ending.
+  Span lineAround(uint32_t offset) const;
+
+ private:
+  size_t lineIndex(uint32_t offset) const;
+
+  std::string path_;
+  std::string text_;
+  mutable std::once_flag indexed_;
+  mutable std::vector<uint32_t> lineStarts_;
+};
+
+struct Location {
+  const SourceFile* file = nullptr;
+  Span span;
+
+  Position position() const { return file->position(span.begin); }
+};
+
+}  // namespace pmetric
