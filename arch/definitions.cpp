@@ -1,0 +1,105 @@
+#include "arch/definitions.hpp"
+
+#include <algorithm>
+
+#include "arch/pmu_name.hpp"
+
+namespace pmetric {
+namespace {
+
+template <typename Item>
+void addNamed(Item item, std::vector<Item>& items, CaselessMap<uint32_t>& index,
+              std::vector<uint32_t>& lastOfName) {
+  const auto id = static_cast<uint32_t>(items.size());
+  const auto [first, added] = index.try_emplace(item.name, id);
+  lastOfName.push_back(id);
+  if (!added) items[std::exchange(lastOfName[first->second], id)].nextOfName = id;
+  items.push_back(std::move(item));
+}
+
+class Collector {
+ public:
+  Collector(Cpu& cpu, FormulaCache& formulas) : cpu_(cpu), formulas_(formulas) {}
+
+  void add(const JsonFile& file, bool withMetrics) {
+    if (file.describesGroups()) return;
+    const bool system = file.inSystemFolder();
+    for (const Entry& entry : file.entries) add(Definition{.entry = &entry, .system = system}, withMetrics);
+  }
+
+ private:
+  void add(Definition definition, bool withMetrics) {
+    const std::string_view standardName = definition.entry->text(Key::ArchStdEvent);
+    if (!standardName.empty()) {
+      const auto found = cpu_.architecture->standards.find(standardName);
+      if (found != cpu_.architecture->standards.end()) definition.standard = found->second;
+    }
+    const bool unresolved = !standardName.empty() && definition.standard == nullptr;
+    const std::string_view eventName = definition.text(Key::EventName);
+    const std::string_view metricName = definition.text(Key::MetricName);
+    if (eventName.empty() && metricName.empty() && !unresolved) return keepBrokenName(*definition.entry);
+
+    definition.pmu =
+        pmuOf(cpu_.perf->standardGivesUnit ? definition.text(Key::Unit) : definition.entry->text(Key::Unit));
+    if (!eventName.empty() || (unresolved && metricName.empty())) {
+      definition.name = eventName.empty() ? standardName : eventName;
+      addNamed(Event{definition, unresolved}, cpu_.events, cpu_.eventIndex, lastEvent_);
+    }
+    if (metricName.empty() || !withMetrics) return;
+    definition.name = metricName;
+    Metric metric{definition, formulaOf(definition, Key::MetricExpr)};
+    if (cpu_.perf->readsThresholds) metric.threshold = formulaOf(definition, Key::MetricThreshold);
+    metric.scale = ScaleUnit::parse(definition.text(Key::ScaleUnit));
+    metric.groups = split(definition.text(Key::MetricGroup), ';');
+    addNamed(std::move(metric), cpu_.metrics, cpu_.metricIndex, lastMetric_);
+  }
+
+  /// An entry whose name stands under a misspelt key has its own finding, so its users stay quiet.
+  void keepBrokenName(const Entry& entry) {
+    for (const Field& field : entry.fields) {
+      if (field.key == Key::Unknown) cpu_.brokenNames.push_back(field.text);
+    }
+  }
+
+  Formula formulaOf(const Definition& definition, Key key) {
+    const Field* field = definition.field(key);
+    return {field, field != nullptr ? formulas_.syntaxOf(*field) : nullptr};
+  }
+
+  std::string_view pmuOf(std::string_view unit) {
+    const auto [found, added] = cpu_.pmuOfUnits.try_emplace(unit);
+    if (added) {
+      found->second = pmuOfUnit(unit, *cpu_.perf);
+      cpu_.hybrid = cpu_.hybrid || isHybridCore(found->second);
+    }
+    return found->second;
+  }
+
+  Cpu& cpu_;
+  FormulaCache& formulas_;
+  std::vector<uint32_t> lastEvent_;
+  std::vector<uint32_t> lastMetric_;
+};
+
+}  // namespace
+
+void collectDefinitions(Cpu& cpu, FormulaCache& formulas) {
+  size_t entries = 0;
+  for (const JsonFile* file : cpu.files) entries += file->entries.size();
+  cpu.events.reserve(entries);
+  cpu.eventIndex.reserve(entries);
+  Collector collector(cpu, formulas);
+  for (const JsonFile* file : cpu.files) collector.add(*file, true);
+  for (const JsonFile* file : cpu.context) collector.add(*file, cpu.contextHasMetrics);
+}
+
+void addStandards(Architecture& architecture, const JsonFile& file, const PerfVersion& perf) {
+  for (const Entry& entry : file.entries) {
+    if (const std::string_view name = entry.text(Key::EventName); !name.empty())
+      architecture.standards[name] = &entry;
+    const std::string_view metric = entry.text(Key::MetricName);
+    if (!metric.empty() && perf.standardGivesMetrics) architecture.standards[metric] = &entry;
+  }
+}
+
+}  // namespace pmetric

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "arch/json_file.hpp"
+
+namespace pmetric {
+
+/// Fills in everything that follows from the file's text.
+void readEntries(JsonFile& file);
+
+}  // namespace pmetric
