@@ -1,0 +1,23 @@
+# A build environment with a matching ANTLR tool and runtime, for systems other than Debian 12:
+#   micromamba create -f ci/environment.yml && micromamba run -n pmetric ./pmetric lint docs/example
+name: pmetric
+channels:
+  - conda-forge
+dependencies:
+  - antlr=4.13
+  - antlr-cpp-runtime=4.13
+  - cli11
+  - cmake
+  - cpp-expected
+  - fmt
+  - git
+  - gmock
+  - gmp
+  - gtest
+  - gxx=13
+  - ninja
+  - nlohmann_json
+  - pkg-config
+  - tomlplusplus
+  - tsl_robin_map
+  - libz3

@@ -1,0 +1,7 @@
+pmetric_library(pmetric_cli USES pmetric_lint PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
+target_compile_definitions(pmetric_cli PRIVATE PMETRIC_VERSION="${PROJECT_VERSION}")
+
+add_executable(pmetric main.cpp)
+target_link_libraries(pmetric PRIVATE pmetric_cli)
+set_target_properties(pmetric PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS pmetric)

@@ -1,0 +1,29 @@
+#include <malloc.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <iostream>
+
+#include "cli/run.hpp"
+
+int main(int argc, char** argv) {
+  std::ios::sync_with_stdio(false);
+#ifdef __GLIBC__
+  // A run only grows, so the heap is extended in large steps and never trimmed.
+  mallopt(M_TOP_PAD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+#endif
+  const char* noColour = std::getenv("NO_COLOR");
+  const char* terminal = std::getenv("TERM");
+  const bool plain = (noColour != nullptr && *noColour != '\0') ||
+                     (terminal != nullptr && std::string_view(terminal) == "dumb");
+  std::error_code ignored;
+  pmetric::Console console{.out = std::cout,
+                           .err = std::cerr,
+                           .workingDirectory = std::filesystem::current_path(ignored),
+                           .colour = isatty(STDOUT_FILENO) == 1 && !plain,
+                           .interactive = isatty(STDERR_FILENO) == 1};
+  // Ending here, with the output flushed, saves freeing the models that the console still holds.
+  std::_Exit(pmetric::run({argv + 1, argv + argc}, console));
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace pmetric {
+
+/// The command line. Each command reads the parts that it offers.
+struct Options {
+  std::vector<std::string> paths;
+  std::vector<std::string> cpus;
+  std::string cpuid;
+  std::vector<std::string> metrics;
+  std::string perf;
+  std::string events;
+  std::vector<std::string> settings;
+  bool notes = false;
+  std::string format = "text";
+  unsigned jobs = 0;
+
+  /// The formula of `eval`, or the rule that `rules` explains.
+  std::string subject;
+};
+
+}  // namespace pmetric

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <ostream>
+#include <span>
+#include <string_view>
+
+#include "grammar/finding.hpp"
+
+namespace pmetric {
+
+/// Writes one JSON object as its members are given, so that a large report is never held in memory.
+class JsonWriter {
+ public:
+  explicit JsonWriter(std::ostream& out) : out_(out) { open('{'); }
+  JsonWriter(const JsonWriter&) = delete;
+  JsonWriter& operator=(const JsonWriter&) = delete;
+  ~JsonWriter() { out_ << "\n}\n"; }
+
+  JsonWriter& member(std::string_view key, std::string_view text);
+  /// A number that is not finite becomes "nan", "inf" or "-inf".
+  JsonWriter& member(std::string_view key, double number);
+  JsonWriter& count(std::string_view key, size_t number) { return member(key, static_cast<double>(number)); }
+  JsonWriter& flag(std::string_view key, bool value);
+
+  JsonWriter& object(std::string_view key, const auto& writeMembers) {
+    name(key).open('{');
+    writeMembers(*this);
+    return close('}');
+  }
+
+  /// An array with an object for each item, one to a line.
+  JsonWriter& array(std::string_view key, const auto& items, const auto& writeMembers) {
+    name(key).open('[');
+    for (const auto& item : items) {
+      separate(true).open('{');
+      writeMembers(*this, item);
+      close('}');
+    }
+    return close(']');
+  }
+
+  JsonWriter& strings(std::string_view key, const auto& texts) {
+    name(key).open('[');
+    for (const auto& text : texts) separate(false).quote(text);
+    return close(']');
+  }
+
+ private:
+  JsonWriter& name(std::string_view key);
+  JsonWriter& separate(bool onNewLine);
+  void quote(std::string_view text);
+  void open(char bracket);
+  JsonWriter& close(char bracket);
+
+  std::ostream& out_;
+  size_t depth_ = 0;
+  bool first_ = true;
+};
+
+/// The member "findings".
+void writeFindings(JsonWriter& json, std::span<const Finding> findings);
+
+}  // namespace pmetric

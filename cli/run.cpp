@@ -1,0 +1,104 @@
+#include "cli/run.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/output/terminal.hpp"
+
+namespace pmetric {
+namespace {
+
+using Command = ExitStatus (*)(const Options&, Console&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app.set_version_flag("--version", "pmetric " PMETRIC_VERSION);
+    app.require_subcommand(1);
+    app.footer("Exit status: 0 nothing found, 1 an error or a warning, 2 the job could not be done.");
+
+    CLI::App& lint = add("lint", "Run the rules that need no solver", runLint);
+    addTreeOptions(lint);
+    lint.add_flag("--notes", options.notes, "Also show notes: style, consistency and guesses");
+    addFormat(lint, {"text", "json"});
+
+    CLI::App& eval = add("eval", "Evaluate a formula as perf's run-time parser does", runEval);
+    eval.add_option("EXPR", options.subject, "The formula; put -- before one that starts with '-'")
+        ->required();
+    addRepeatable(eval, "--set", options.settings, "Give a name or a #literal a value", "NAME=VALUE");
+    eval.add_option("--cpuid", options.cpuid, "The CPU id that strcmp_cpuid_str compares with")
+        ->type_name("ID");
+    addPerf(eval, "The release of perf to follow (default: the newest)");
+    addFormat(eval, {"text", "json"});
+
+    CLI::App& rules = add("rules", "List the rules, or explain one", runRules);
+    rules.add_option("NAME", options.subject, "The rule to explain");
+    addFormat(rules, {"text", "json", "markdown"});
+  }
+
+  CLI::App app{"Checks the metric definitions of Linux perf.", "pmetric"};
+  Options options;
+  Command command = nullptr;
+
+ private:
+  CLI::App& add(const std::string& name, const std::string& description, Command action) {
+    return *app.add_subcommand(name, description)->callback([this, action] { command = action; });
+  }
+
+  /// An option that takes one value each time, so that it never swallows a path.
+  static CLI::Option* addRepeatable(CLI::App& to, const std::string& name, std::vector<std::string>& values,
+                                    const std::string& help, const std::string& valueName) {
+    return to.add_option(name, values, help)->type_name(valueName)->allow_extra_args(false);
+  }
+
+  void addPerf(CLI::App& to, const std::string& help) {
+    to.add_option("--perf", options.perf, help)->type_name("6.1|6.12|7.0");
+  }
+
+  void addFormat(CLI::App& to, const std::vector<std::string>& formats) {
+    to.add_option("--format", options.format, "The form of the output")
+        ->type_name("")
+        ->check(CLI::IsMember(formats));
+  }
+
+  void addTreeOptions(CLI::App& to) {
+    to.add_option("PATH", options.paths,
+                  "A kernel tree, an arch folder, an architecture, a CPU's folder or files in one")
+        ->type_name("");
+    addRepeatable(to, "--cpu", options.cpus, "Only this CPU: x86/skylake, or skylake", "FOLDER")
+        ->delimiter(',');
+    to.add_option("--cpuid", options.cpuid, "Only the CPU that the mapfile gives this id")->type_name("ID");
+    addRepeatable(to, "-M,--metrics", options.metrics, "Only these metrics or groups", "A,B")->delimiter(',');
+    addPerf(to, "The release of perf to follow (default: the surrounding kernel's, else the newest)");
+    to.add_option("--events", options.events, "The event list for files that lie in no tree")
+        ->type_name("PATH");
+    to.add_option("-j,--jobs", options.jobs, "Threads to use (default: one a core)")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1024).description(""));
+  }
+};
+
+}  // namespace
+
+int run(std::vector<std::string> arguments, Console& console) {
+  try {
+    CommandLine line;
+    try {
+      if (arguments.empty()) throw CLI::CallForHelp();
+      std::ranges::reverse(arguments);
+      line.app.parse(std::vector(arguments));
+    } catch (const CLI::ParseError& error) {
+      const bool asked = line.app.exit(error, console.out, console.err) == 0 && !arguments.empty();
+      return console.out.flush() && asked ? Clean : Refused;
+    }
+    const ExitStatus status = line.command(line.options, console);
+    if (console.out.flush()) return status;
+    console.err << "pmetric: cannot write the output\n";
+  } catch (const std::exception& error) {
+    console.err << "pmetric: " << printable(error.what()) << '\n';
+  }
+  return Refused;
+}
+
+}  // namespace pmetric

@@ -1,0 +1,1 @@
+pmetric_library(pmetric_lint USES pmetric_arch)
