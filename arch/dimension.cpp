@@ -43,16 +43,22 @@ Dimension product(Dimension a, const Dimension& b, int power) {
   a.degree = add(a.degree, b.degree);
   a.time = add(a.time, b.time);
   a.decade = add(a.decade, b.decade);
-  a.factor = power > 0 || b.isZero() ? a.factor * b.factor : a.factor / b.factor;
+  // Only a true zero may have the factor 0, so it is kept from underflowing.
+  a.factor = a.isZero() || b.isZero()
+                 ? 0
+                 : std::clamp(power > 0 ? a.factor * b.factor : a.factor / b.factor, 1e-100, 1e100);
+  a.mixedDegree = a.mixedDegree || std::abs(a.degree) == largestPower;
   return inheriting(a, b);
 }
 
-/// Two values that must be of one kind. A constant that they are only compared with may be any number.
-Dimension alike(Dimension a, Dimension b, bool compared) {
+/// Two values that an operator needs to be of one kind.
+Dimension alike(Dimension a, Dimension b, Op op) {
+  // A constant that is only compared with, or stands in for a value, may be any number.
+  const bool compared = op != Op::Add && op != Op::Subtract;
   if (a.isZero() || (a.constant && !b.constant && !b.isZero())) std::swap(a, b);
   Dimension result = inheriting(a, b);
   if (b.isZero()) return result;
-  if (b.constant && a.degree > 0 && (compared || b.factor <= 1)) {
+  if (b.constant && a.degree > 0 && (compared || (op == Op::Add && b.factor <= 1))) {
     result.guarded = true;
     return result;
   }
@@ -84,12 +90,13 @@ Dimension measure(const Node& node, const std::vector<Dimension>& known) {
     case Op::Divide:
     case Op::Ratio: return product(a, b, -1);
     case Op::Add:
-    case Op::Subtract: return alike(a, b, false);
+    case Op::Subtract:
     case Op::Min:
-    case Op::Max:
-    case Op::Modulo: return alike(a, b, true);
-    case Op::If: return inheriting(alike(a, known[node.whenFalse()], true), b);
-    default: return truth(isComparison(node.op) ? alike(a, b, true) : inheriting(a, b));
+    case Op::Max: return alike(a, b, node.op);
+    case Op::Modulo:
+      return inheriting({.mixedDegree = a.degree != 0 || b.degree != 0, .constant = true}, inheriting(a, b));
+    case Op::If: return inheriting(alike(a, known[node.whenFalse()], node.op), b);
+    default: return truth(isComparison(node.op) ? alike(a, b, node.op) : inheriting(a, b));
   }
 }
 

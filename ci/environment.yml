@@ -15,6 +15,7 @@ dependencies:
   - gmp
   - gtest
   - gxx=13
+  - mimalloc
   - ninja
   - nlohmann_json
   - pkg-config

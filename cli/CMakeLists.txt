@@ -1,7 +1,13 @@
-pmetric_library(pmetric_cli USES pmetric_lint PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
+pmetric_library(pmetric_cli USES pmetric_lint pmetric_symbolic PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 target_compile_definitions(pmetric_cli PRIVATE PMETRIC_VERSION="${PROJECT_VERSION}")
 
 add_executable(pmetric main.cpp)
 target_link_libraries(pmetric PRIVATE pmetric_cli)
 set_target_properties(pmetric PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS pmetric)
+
+# Exact arithmetic allocates for every number, and mimalloc takes a fifth off `check`.
+find_library(MIMALLOC_LIBRARY mimalloc)
+if(MIMALLOC_LIBRARY AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_libraries(pmetric PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
+endif()

@@ -5,8 +5,10 @@
 
 namespace pmetric {
 
-// One for each file of commands/. A job that cannot be done throws Refusal.
+// These are in commands/. A job that cannot be done throws Refusal.
+ExitStatus runCheck(const Options& options, Console& console);
 ExitStatus runLint(const Options& options, Console& console);
+ExitStatus runVerify(const Options& options, Console& console);
 ExitStatus runEval(const Options& options, Console& console);
 ExitStatus runRules(const Options& options, Console& console);
 

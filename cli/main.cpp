@@ -1,4 +1,4 @@
-#include <malloc.h>
+
 #include <unistd.h>
 
 #include <cstdlib>
@@ -8,12 +8,6 @@
 
 int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
-#ifdef __GLIBC__
-  // A run only grows, so the heap is extended in large steps and never trimmed.
-  mallopt(M_TOP_PAD, 16 << 20);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-#endif
   const char* noColour = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");
   const bool plain = (noColour != nullptr && *noColour != '\0') ||

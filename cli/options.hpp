@@ -17,6 +17,13 @@ struct Options {
   bool notes = false;
   std::string format = "text";
   unsigned jobs = 0;
+  std::string config;
+  std::string failOn = "warning";
+
+  std::vector<std::string> claims;
+  std::vector<std::string> assumptions;
+  bool results = false;
+  std::string dumpSmt;
 
   /// The formula of `eval`, or the rule that `rules` explains.
   std::string subject;

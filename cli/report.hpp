@@ -1,24 +1,33 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
-#include "grammar/finding.hpp"
+#include "verify/symbolic/result.hpp"
 
 namespace pmetric {
 
-/// What `lint` has to say, in whichever format.
+/// What `check`, `lint` or `verify` has to say, in whichever format.
 struct Report {
   std::string_view perf;
   size_t cpus = 0;
   size_t metrics = 0;
   size_t events = 0;
   std::vector<Finding> findings;
-  /// Each a phrase such as "3 event names: firmware defines their PMU's events".
+  /// Each a phrase such as "3 names, as firmware defines their PMU's events".
   std::vector<std::string> notChecked;
 
+  bool verified = false;
+  std::vector<Result> results;
+  /// Whether the text shows each result, and not only their totals.
+  bool listsResults = false;
+  std::map<std::string, std::string> scripts;
+
   size_t count(Severity severity) const { return std::ranges::count(findings, severity, &Finding::severity); }
+  size_t count(Verdict verdict) const { return std::ranges::count(results, verdict, &Result::verdict); }
+  size_t restated() const { return std::ranges::count(results, true, &Result::restatesClaim); }
 };
 
 }  // namespace pmetric

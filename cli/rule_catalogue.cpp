@@ -4,12 +4,13 @@
 
 #include "grammar/nearest.hpp"
 #include "lint/rule.hpp"
+#include "verify/symbolic/verify.hpp"
 
 namespace pmetric {
 
 const std::vector<const RuleInfo*>& allRules() {
   static const auto rules = [] {
-    std::vector<const RuleInfo*> all;
+    std::vector<const RuleInfo*> all = verifyRules();
     for (const Rule* rule : lintRules()) all.push_back(&rule->info);
     std::ranges::sort(all, {}, &RuleInfo::name);
     return all;

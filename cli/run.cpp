@@ -18,10 +18,13 @@ class CommandLine {
     app.require_subcommand(1);
     app.footer("Exit status: 0 nothing found, 1 an error or a warning, 2 the job could not be done.");
 
-    CLI::App& lint = add("lint", "Run the rules that need no solver", runLint);
-    addTreeOptions(lint);
-    lint.add_flag("--notes", options.notes, "Also show notes: style, consistency and guesses");
-    addFormat(lint, {"text", "json"});
+    addVerifyOptions(addChecker("check", "Run lint and verify together", runCheck));
+    addChecker("lint", "Run the rules that need no solver", runLint);
+    CLI::App& verify =
+        addChecker("verify", "Prove what holds, and show counts that break what does not", runVerify);
+    addRepeatable(verify, "--prove", options.claims, "Decide this claim, in place of the built-in properties",
+                  "CLAIM");
+    addVerifyOptions(verify);
 
     CLI::App& eval = add("eval", "Evaluate a formula as perf's run-time parser does", runEval);
     eval.add_option("EXPR", options.subject, "The formula; put -- before one that starts with '-'")
@@ -62,6 +65,27 @@ class CommandLine {
         ->check(CLI::IsMember(formats));
   }
 
+  CLI::App& addChecker(const std::string& name, const std::string& description, Command action) {
+    CLI::App& to = add(name, description, action);
+    addTreeOptions(to);
+    to.add_flag("--notes", options.notes, "Also show notes: style, consistency and guesses");
+    addFormat(to, {"text", "json"});
+    to.add_option("--fail-on", options.failOn,
+                  "The least that fails the run; 'unknown' adds whatever was not decided or not checked")
+        ->type_name("")
+        ->check(CLI::IsMember({"error", "warning", "unknown"}))
+        ->capture_default_str();
+    return to;
+  }
+
+  void addVerifyOptions(CLI::App& to) {
+    addRepeatable(to, "--assume", options.assumptions, "Take this for a fact", "CLAIM");
+    addRepeatable(to, "--set", options.settings, "Assume the value of a #literal or a name", "NAME=VALUE");
+    to.add_flag("--results", options.results, "List every verdict with its conditions and facts, as -M does");
+    to.add_option("--dump-smt", options.dumpSmt, "Save each query that goes to Z3 in this folder")
+        ->type_name("DIR");
+  }
+
   void addTreeOptions(CLI::App& to) {
     to.add_option("PATH", options.paths,
                   "A kernel tree, an arch folder, an architecture, a CPU's folder or files in one")
@@ -73,6 +97,8 @@ class CommandLine {
     addPerf(to, "The release of perf to follow (default: the surrounding kernel's, else the newest)");
     to.add_option("--events", options.events, "The event list for files that lie in no tree")
         ->type_name("PATH");
+    to.add_option("--config", options.config, "Use this file in place of the nearest pmetric.toml")
+        ->type_name("FILE");
     to.add_option("-j,--jobs", options.jobs, "Threads to use (default: one a core)")
         ->type_name("N")
         ->check(CLI::Range(1, 1024).description(""));

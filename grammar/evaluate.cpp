@@ -44,15 +44,9 @@ double modulo(double a, double b) {
   return divisor == -1 ? 0 : static_cast<double>(truncated(a) % divisor);
 }
 
-}  // namespace
-
-double bitwise(Op op, double a, double b) {
-  const int64_t x = truncated(a);
-  const int64_t y = truncated(b);
-  return static_cast<double>(op == Op::Or ? x | y : op == Op::And ? x & y : x ^ y);
-}
-
-double apply(Op op, double a, double b, double c, const PerfVersion& perf) {
+/// The checker evaluates millions of nodes, where a call for each would be half the cost.
+[[gnu::always_inline]] inline double applyInline(Op op, double a, double b, double c,
+                                                 const PerfVersion& perf) {
   switch (op) {
     case Op::Group: return a;
     case Op::Negate: return -a;
@@ -70,6 +64,18 @@ double apply(Op op, double a, double b, double c, const PerfVersion& perf) {
     case Op::Or: return perf.logicIsBitwise ? bitwise(op, a, b) : logic(op, a, b);
     default: return comparison(op, a, b, perf);
   }
+}
+
+}  // namespace
+
+double bitwise(Op op, double a, double b) {
+  const int64_t x = truncated(a);
+  const int64_t y = truncated(b);
+  return static_cast<double>(op == Op::Or ? x | y : op == Op::And ? x & y : x ^ y);
+}
+
+double apply(Op op, double a, double b, double c, const PerfVersion& perf) {
+  return applyInline(op, a, b, c, perf);
 }
 
 std::string_view abandons(Op op, double divisor, const PerfVersion& perf) {
@@ -90,8 +96,8 @@ std::optional<EvaluationFailure> evaluate(const Expression& expression, std::spa
       values[id] = node.op == Op::Number ? node.number : inputs[node.symbol];
       continue;
     }
-    values[id] =
-        apply(node.op, values[node.operands[0]], values[node.operands[1]], values[node.operands[2]], perf);
+    values[id] = applyInline(node.op, values[node.operands[0]], values[node.operands[1]],
+                             values[node.operands[2]], perf);
     if (std::isnan(values[id]) && !failure) {
       if (const auto reason = abandons(node.op, values[node.right()], perf); !reason.empty())
         failure = {id, reason};

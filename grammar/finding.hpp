@@ -36,6 +36,8 @@ struct Finding {
   /// A second place involved, such as the first of two definitions.
   std::optional<Location> related;
   std::optional<Edit> fix;
+  /// Counts that show the fault, with the value that they give.
+  std::string evidence;
 };
 
 /// What the manual and `pmetric rules` say about a rule. Tests run both examples.
@@ -50,6 +52,8 @@ struct RuleInfo {
   std::string_view good;
   /// The file that the examples stand for, under `arch`.
   std::string_view exampleFile = "x86/example/metrics.json";
+  /// Rules, space-separated, whose finding on a metric already says what this one would.
+  std::string_view coveredBy;
 };
 
 /// The job cannot be done at all: bad usage, or nothing to work on.

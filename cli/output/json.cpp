@@ -73,6 +73,7 @@ void writeFindings(JsonWriter& json, std::span<const Finding> findings) {
         .member("name", finding.name)
         .member("pmu", finding.pmu)
         .member("advice", finding.advice);
+    if (!finding.evidence.empty()) out.member("evidence", finding.evidence);
     if (finding.related)
       out.object("related", [&](JsonWriter& place) { writePlace(place, *finding.related); });
     out.flag("fixable", finding.fix.has_value());

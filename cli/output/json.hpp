@@ -32,7 +32,7 @@ class JsonWriter {
   JsonWriter& array(std::string_view key, const auto& items, const auto& writeMembers) {
     name(key).open('[');
     for (const auto& item : items) {
-      separate(true).open('{');
+      separate(depth_ == 2).open('{');
       writeMembers(*this, item);
       close('}');
     }
@@ -56,6 +56,13 @@ class JsonWriter {
   size_t depth_ = 0;
   bool first_ = true;
 };
+
+/// An object of names with their counts.
+inline void writeWitness(JsonWriter& json, std::string_view key, const auto& witness) {
+  json.object(key, [&](JsonWriter& out) {
+    for (const auto& [name, count] : witness) out.member(name, count);
+  });
+}
 
 /// The member "findings".
 void writeFindings(JsonWriter& json, std::span<const Finding> findings);

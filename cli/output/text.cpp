@@ -52,6 +52,7 @@ void writeGroup(std::ostream& out, const std::vector<const Finding*>& group, con
                fmt::format("  {}on {}", first.name.empty() ? "" : "in " + name + ", ", fmt::join(cpus, ", ")))
         << '\n';
   }
+  if (!first.evidence.empty()) out << "  " << printable(first.evidence) << '\n';
   if (first.related) out << "  see also " << placeOf(*first.related) << '\n';
   if (!first.advice.empty()) out << "  " << palette.good("next:") << ' ' << printable(first.advice) << '\n';
   out << '\n';

@@ -6,10 +6,56 @@
 
 namespace pmetric {
 
+namespace {
+
+void writeResult(std::ostream& out, const Result& result, const Palette& palette) {
+  const std::string verdict = fmt::format("{:12}", nameOf(result.verdict));
+  const std::string subject = result.claim.empty() ? fmt::format("{}: ", result.property) : "";
+  out << "  "
+      << (result.verdict == Verdict::Proved
+              ? palette.good(verdict)
+              : palette.of(result.verdict == Verdict::Conditional ? Severity::Note : Severity::Warning,
+                           verdict))
+      << printable(subject + result.detail)
+      << (result.restatesClaim ? " (the condition only restates this)" : "") << '\n';
+  const auto line = [&](const std::string& text) { out << std::string(16, ' ') << printable(text) << '\n'; };
+  for (const Result::Assumption& assumption : result.assumptions) {
+    line(fmt::format("provided {}{}{}", assumption.text, assumption.when.empty() ? "" : ", where ",
+                     assumption.when));
+  }
+  for (const Result::UsedFact& fact : result.facts)
+    line(fmt::format("given {}, from {}", fact.text, fact.origin));
+  if (!result.witness.empty()) line("with " + describe(result.witness));
+  if (!result.causedBy.empty() && result.causedBy != result.metric)
+    line(fmt::format("because of the fault in {}", result.causedBy));
+}
+
+void writeResults(std::ostream& out, const Report& report, const Palette& palette) {
+  std::string last;
+  for (const Result& result : report.results) {
+    if (!report.listsResults && result.verdict != Verdict::Unknown) continue;
+    const std::string heading = printable(fmt::format(
+        "{}{}{}: {}{}", result.cpu, result.pmu.empty() ? "" : " ", result.pmu, result.metric, result.claim));
+    if (heading != last) out << palette.bold(heading) << '\n';
+    last = heading;
+    writeResult(out, result, palette);
+  }
+  if (!last.empty()) out << '\n';
+}
+
+}  // namespace
+
 void writeTextReport(std::ostream& out, const Report& report, const Palette& palette) {
+  writeResults(out, report, palette);
   writeFindings(out, report.findings, palette);
   out << fmt::format("Checked {} and {} on {}, for perf {}.\n", counted(report.metrics, "metric"),
                      counted(report.events, "event"), counted(report.cpus, "CPU"), report.perf);
+  if (report.verified) {
+    out << fmt::format(
+        "Verdicts: {} proved, {} conditional, {} conditional on themselves, {} refuted, {} unknown.\n",
+        report.count(Verdict::Proved), report.count(Verdict::Conditional) - report.restated(),
+        report.restated(), report.count(Verdict::Refuted), report.count(Verdict::Unknown));
+  }
   for (const std::string& what : report.notChecked) out << "Not checked: " << printable(what) << ".\n";
   std::vector<std::string> totals;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {

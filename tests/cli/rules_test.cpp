@@ -2,17 +2,25 @@
 
 #include "cli/rule_catalogue.hpp"
 #include "tests/support/workspace.hpp"
+#include "verify/symbolic/verify.hpp"
 
 namespace pmetric::test {
 namespace {
 
 using testing::HasSubstr;
 
+std::string verifyNames() {
+  std::string names;
+  for (const RuleInfo* rule : verifyRules()) names += fmt::format("{} ", rule->name);
+  return names;
+}
+
 Outcome runExample(const RuleInfo& rule, std::string_view text) {
-  const Workspace work({{"x86/mapfile.csv", "Id\nGenuineIntel-6-8F,v1,example,core\n"},
-                        {"x86/example/events.json", array({event("other", "0xfe")})}});
+  const Workspace work(
+      {{"x86/mapfile.csv", "Id\nGenuineIntel-6-8F,v1,example,core\n"},
+       {"x86/example/events.json", array({event("other", "0xfe"), metric("others", "other")})}});
   work.write({{std::string(rule.exampleFile), std::string(text)}});
-  return work.run({"lint", "--notes"});
+  return work.run({listed(verifyNames(), rule.name) ? "verify" : "check", "--notes"});
 }
 
 TEST(RuleExamples, TheBadOneFiresAndTheGoodOneIsClean) {

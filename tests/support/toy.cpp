@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "lint/lint.hpp"
+#include "verify/symbolic/verify.hpp"
 
 namespace pmetric::test {
 namespace {
@@ -58,6 +59,11 @@ std::vector<std::string> labels(const std::vector<Finding>& findings, Severity l
     if (finding.severity >= least) found.emplace_back(trim(fmt::format("{} {}", finding.rule, finding.name)));
   }
   return found;
+}
+
+std::vector<std::string> verifyLabels(const Files& files, Severity least) {
+  Tree tree = load(files);
+  return labels(verify(tree, {}).findings, least);
 }
 
 std::vector<std::string> lintLabels(const Files& files, std::string_view perf, Severity least) {

@@ -28,6 +28,8 @@ Tree load(const Files& files, std::string_view perf = "7.0", LoadOptions options
 /// "rule name" for each lint finding of at least this severity.
 std::vector<std::string> lintLabels(const Files& files, std::string_view perf = "7.0",
                                     Severity least = Severity::Warning);
+/// The same for the findings of `verify`.
+std::vector<std::string> verifyLabels(const Files& files, Severity least = Severity::Warning);
 std::vector<std::string> labels(const std::vector<Finding>& findings, Severity least = Severity::Warning);
 
 }  // namespace pmetric::test

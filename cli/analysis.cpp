@@ -1,0 +1,121 @@
+#include "cli/analysis.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <set>
+
+#include "arch/reporter.hpp"
+#include "cli/rule_catalogue.hpp"
+#include "cli/settings.hpp"
+#include "grammar/print.hpp"
+#include "lint/lint.hpp"
+#include "verify/symbolic/verify.hpp"
+
+namespace pmetric {
+namespace {
+
+Statement fromCommandLine(const std::string& option, const std::string& text, Console& console) {
+  const auto& source = console.keep(std::make_unique<SourceFile>(option, text));
+  return {text, {source.get(), {0, static_cast<uint32_t>(text.size())}}, option};
+}
+
+/// Shows how far a run has come, once it has taken long enough for anyone to wonder.
+std::function<void(size_t, size_t)> progressLine(Console& console) {
+  if (!console.interactive) return {};
+  const auto quietUntil = std::chrono::steady_clock::now() + std::chrono::milliseconds(400);
+  return [&console, quietUntil](size_t done, size_t all) {
+    if (std::chrono::steady_clock::now() < quietUntil) return;
+    console.err << (done < all ? fmt::format("\rVerified {} of {} CPUs", done, all) : "\r\033[K")
+                << std::flush;
+  };
+}
+
+VerifyOptions verifyOptions(const Options& options, const Config& config, Console& console) {
+  VerifyOptions wanted{.selection = Selection(options.metrics),
+                       .builtInProperties = options.claims.empty(),
+                       .facts = config.facts,
+                       .keepsScripts = !options.dumpSmt.empty(),
+                       .progress = progressLine(console)};
+  std::vector<Statement> assumed;
+  assumed.reserve(options.assumptions.size());
+  for (const std::string& text : options.assumptions)
+    assumed.push_back(fromCommandLine("--assume", text, console));
+  for (const auto& [name, value] : parseSettings(options.settings)) {
+    assumed.push_back(
+        fromCommandLine("--set", fmt::format("{} == {}", escapeName(name), printNumber(value)), console));
+  }
+  for (const std::string& text : options.claims) {
+    wanted.claims.push_back(fromCommandLine("--prove", text, console));
+    wanted.claims.back().assumptions = assumed;
+  }
+  if (!options.claims.empty()) return wanted;
+  wanted.facts.insert(wanted.facts.end(), assumed.begin(), assumed.end());
+  wanted.claims = config.claims;
+  return wanted;
+}
+
+void addVerification(Report& report, Tree& tree, VerifyOptions wanted, bool linted) {
+  VerifyResult verified = verify(tree, wanted);
+  for (const auto& [statement, reason] : verified.unbound) {
+    if (statement->origin.starts_with("--"))
+      throw Refusal(fmt::format("{} '{}': {}", statement->origin, clip(statement->text(), 200), reason));
+    report.notChecked.push_back(fmt::format("'{}' of {}, as no CPU here has its names: {}",
+                                            clip(statement->text()), statement->where.file->path(), reason));
+  }
+  if (verified.brokenMetrics > 0) {
+    report.notChecked.push_back(fmt::format("the properties of {}, for an error in or below them{}",
+                                            counted(verified.brokenMetrics, "metric"),
+                                            linted ? "" : " that 'pmetric lint' shows"));
+  }
+  std::set<std::tuple<std::string_view, std::string, std::string, std::string>> known;
+  for (const Finding& finding : report.findings) {
+    if (finding.severity != Severity::Note)
+      known.emplace(finding.rule, finding.cpu, finding.pmu, finding.name);
+  }
+  for (Finding& finding : verified.findings) {
+    const auto saysTheSame = [&](std::string_view rule) {
+      return known.contains({rule, finding.cpu, finding.pmu, finding.name});
+    };
+    if (std::ranges::none_of(split(ruleNamed(finding.rule)->coveredBy, ' '), saysTheSame))
+      report.findings.push_back(std::move(finding));
+  }
+  report.verified = true;
+  report.results = std::move(verified.results);
+  report.scripts = std::move(verified.scripts);
+}
+
+}  // namespace
+
+Report analyse(Tree& tree, Stages stages, const Options& options, const Config& config, unsigned jobs,
+               Console& console) {
+  const Selection selection(options.metrics);
+  Report report{.perf = tree.perf->name, .notChecked = tree.skipped};
+  for (const Cpu& cpu : tree.cpus) {
+    if (!cpu.chosen) continue;
+    ++report.cpus;
+    report.metrics += std::ranges::count_if(cpu.metrics, [&](const Metric& metric) {
+      return selection.picks(metric) && !cpu.isContext(metric.entry->where.file);
+    });
+    report.events += cpu.events.size();
+  }
+  // Without the other rules, a file that cannot be read must still not pass for an empty one.
+  const auto runs = [&](const RuleInfo& rule) {
+    return stages.lint ? options.notes || rule.severity != Severity::Note
+                       : listed("invalid-json wrong-type", rule.name);
+  };
+  LintResult linted = lint(tree, {selection, runs, jobs});
+  report.findings = std::move(linted.findings);
+  for (const auto& [reason, count] : linted.uncheckedNames) {
+    if (stages.lint) report.notChecked.push_back(fmt::format("{}, as {}", counted(count, "name"), reason));
+  }
+  if (stages.verify) {
+    VerifyOptions wanted = verifyOptions(options, config, console);
+    wanted.jobs = jobs;
+    addVerification(report, tree, std::move(wanted), stages.lint);
+  }
+  sortFindings(report.findings);
+  return report;
+}
+
+}  // namespace pmetric
