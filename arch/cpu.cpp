@@ -58,6 +58,16 @@ bool Cpu::isContext(const SourceFile* file) const {
   return std::ranges::any_of(context, [&](const JsonFile* other) { return &other->source == file; });
 }
 
+std::optional<std::set<std::string_view>> Cpu::describedGroups() const {
+  std::optional<std::set<std::string_view>> groups;
+  for (const JsonFile* file : files) {
+    if (!file->describesGroups() || file->entries.empty()) continue;
+    if (!groups) groups.emplace();
+    for (const Field& field : file->entries[0].fields) groups->insert(field.keyText());
+  }
+  return groups;
+}
+
 bool Cpu::mayHide(std::string_view missing) const {
   const auto hides = [&](const JsonFile* file) { return file->mayHide(missing); };
   return std::ranges::any_of(files, hides) || std::ranges::any_of(context, hides) ||

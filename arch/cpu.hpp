@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "arch/dimension.hpp"
 #include "arch/drivers.hpp"
@@ -207,6 +208,8 @@ struct Cpu {
   MetricId findMetric(std::string_view metricName, std::string_view scope) const;
   const Counter& counterAt(NodeId leaf) const { return counters[graph[leaf].symbol]; }
   bool isContext(const SourceFile* file) const;
+  /// The groups that its metricgroups.json describes; nothing if it has no such file.
+  std::optional<std::set<std::string_view>> describedGroups() const;
   /// Whether a broken file or entry may have been meant to define a name.
   bool mayHide(std::string_view missing) const;
 };

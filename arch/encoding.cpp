@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace pmetric {
 namespace {
@@ -100,6 +101,20 @@ std::optional<Encoding> encodingOf(const Event& event, const PerfVersion& perf) 
   }
   if (!hasOtherCode) encoding.merge("event", code);
   return merged(std::move(encoding), parseTerms(entry.text(Key::Filter)));
+}
+
+uint64_t encodingHash(const Event& event) {
+  uint64_t hash = 0;
+  for (const Field& field : (event.standard != nullptr ? event.standard : event.entry)->fields) {
+    if (field.key == Key::Unknown || infoOf(field.key).term == "period") continue;
+    const ValueForm form = infoOf(field.key).form;
+    const bool isNumber = form == ValueForm::Code || form == ValueForm::Term || field.key == Key::MSRValue;
+    const uint64_t value = isNumber                   ? firstNumber(field.text).value_or(0)
+                           : field.key == Key::Filter ? CaselessHash()(field.text)
+                                                      : 0;
+    hash += std::rotl(value * 0x9e3779b97f4a7c15U, static_cast<int>(field.key));
+  }
+  return hash;
 }
 
 std::optional<Encoding> encodingOf(const Counter& counter, const Cpu& cpu) {

@@ -32,6 +32,8 @@ std::string_view termOfRegister(uint64_t index);
 
 /// Nothing if the files do not give it, or give it wrongly.
 std::optional<Encoding> encodingOf(const Event& event, const PerfVersion& perf);
+/// Equal for events whose entries give the same terms. Far cheaper than the encoding, to sift many events.
+uint64_t encodingHash(const Event& event);
 /// The event's encoding with the formula's terms merged in. Nothing if only the kernel knows it.
 std::optional<Encoding> encodingOf(const Counter& counter, const Cpu& cpu);
 

@@ -41,13 +41,35 @@ Growth growthOf(const Metric& metric) {
   if (hasAnyWord(name, "ratio percent pct fraction ipc cpi mpki pki pti utilization") ||
       topdownLevel(metric) > 0)
     return {0, "a ratio"};
-  return {};
+  if (unit.kind != Unit::Kind::Unknown) return {};
+  if (hasAnyWord(name, "freq frequency")) return {0, "a frequency"};
+  const std::string opening = wordsOf(openingOf(metric));
+  const bool opensAsRatio =
+      hasAnyWord(opening.substr(0, opening.find(' ', 1) + 1), "fraction percentage ratio");
+  const size_t per = opening.find(" per ");
+  // A total may be given for each part of the machine.
+  const bool perEvent =
+      per != std::string::npos && per > 0 &&
+      !hasAnyWord(opening.substr(per), "core cpu thread processor socket package chip die channel");
+  return opensAsRatio || perEvent ? Growth{0, "a ratio"} : Growth();
 }
 
 std::string shownValue(const Metric& metric, double value) {
   const std::string_view label = metric.scale.label;
   return fmt::format("{:.6g}{}{}", value * metric.scale.factor + 0.0,
                      label.empty() || label[0] == '%' ? "" : " ", clip(label));
+}
+
+std::string openingOf(const Metric& metric) {
+  const std::string_view description = metric.description();
+  std::string opening;
+  int depth = 0;
+  for (const char c : description.substr(0, std::min(description.find(". "), description.find("; ")))) {
+    depth += c == '(' ? 1 : 0;
+    if (depth <= 0) opening += c;
+    depth -= c == ')' ? 1 : 0;
+  }
+  return opening;
 }
 
 std::string wordsOf(std::string_view text) {

@@ -22,6 +22,9 @@ Growth growthOf(const Metric& metric);
 /// A value as perf would print it: after ScaleUnit, with the unit.
 std::string shownValue(const Metric& metric, double value);
 
+/// The first sentence of a description, without what it has in brackets.
+std::string openingOf(const Metric& metric);
+
 /// The words of a name or a sentence in lower case, each between spaces. `l2_rqsts.Miss` gives " l2 rqsts
 /// miss ".
 std::string wordsOf(std::string_view text);

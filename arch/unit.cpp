@@ -63,6 +63,9 @@ bool Unit::isIntensive() const {
 Unit unitLabelled(std::string_view label) {
   std::string text = lower(trim(label));
   std::ranges::replace(text, '_', ' ');
+  for (const std::string_view prefix : {"nano ", "micro ", "milli "}) {
+    if (const size_t at = text.find(prefix); at != std::string::npos) text.erase(at + prefix.size() - 1, 1);
+  }
   const std::string_view words = text;
   if (words.starts_with('%') || words.starts_with("percent")) {
     std::string_view rest = trim(words.substr(words[0] == '%' ? 1 : std::min(words.find(' '), words.size())));

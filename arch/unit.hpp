@@ -32,6 +32,8 @@ struct Unit {
 
   /// Whether a longer run must leave the number as it is.
   bool isIntensive() const;
+  /// Whether it is one of bytes, time, frequency or cycles.
+  bool isMeasure() const { return kind >= Kind::Bytes && kind <= Kind::Cycles; }
 };
 
 Unit unitLabelled(std::string_view label);

@@ -104,7 +104,7 @@ Report analyse(Tree& tree, Stages stages, const Options& options, const Config& 
     return stages.lint ? options.notes || rule.severity != Severity::Note
                        : listed("invalid-json wrong-type", rule.name);
   };
-  LintResult linted = lint(tree, {selection, runs, jobs});
+  LintResult linted = lint(tree, {selection, runs, jobs, options.like});
   report.findings = std::move(linted.findings);
   for (const auto& [reason, count] : linted.uncheckedNames) {
     if (stages.lint) report.notChecked.push_back(fmt::format("{}, as {}", counted(count, "name"), reason));

@@ -18,6 +18,7 @@ struct Options {
   std::string format = "text";
   unsigned jobs = 0;
   std::string config;
+  std::string like;
   std::string failOn = "warning";
 
   std::vector<std::string> claims;

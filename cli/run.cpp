@@ -18,8 +18,10 @@ class CommandLine {
     app.require_subcommand(1);
     app.footer("Exit status: 0 nothing found, 1 an error or a warning, 2 the job could not be done.");
 
-    addVerifyOptions(addChecker("check", "Run lint and verify together", runCheck));
-    addChecker("lint", "Run the rules that need no solver", runLint);
+    CLI::App& check = addChecker("check", "Run lint and verify together", runCheck);
+    addLintOptions(check);
+    addVerifyOptions(check);
+    addLintOptions(addChecker("lint", "Run the rules that need no solver", runLint));
     CLI::App& verify =
         addChecker("verify", "Prove what holds, and show counts that break what does not", runVerify);
     addRepeatable(verify, "--prove", options.claims, "Decide this claim, in place of the built-in properties",
@@ -76,6 +78,11 @@ class CommandLine {
         ->check(CLI::IsMember({"error", "warning", "unknown"}))
         ->capture_default_str();
     return to;
+  }
+
+  void addLintOptions(CLI::App& to) {
+    to.add_option("--like", options.like, "Warn where names, groups or units depart from this CPU's")
+        ->type_name("CPU");
   }
 
   void addVerifyOptions(CLI::App& to) {

@@ -29,6 +29,18 @@ void reportProblems(FormulaProblem::Kind kind, const Metric& metric, Reporter& r
   }
 }
 
+void forEachCounter(const Cpu& cpu, const Metric& metric,
+                    const std::function<void(const Counter&, Location)>& visit) {
+  const Formula& formula = metric.expr;
+  for (SymbolId id = 0; id < formula.bindings.size(); ++id) {
+    const Binding& binding = formula.bindings[id];
+    if (binding.leaf == noNode || !binding.needed || binding.fault ||
+        formula.syntax->symbols[id].op != Op::Name)
+      continue;
+    visit(cpu.counterAt(binding.leaf), formula.field->where(formula.syntax->symbolSpans[id]));
+  }
+}
+
 void reportNameFaults(NameFault::Kind kind, const Metric& metric, Reporter& report) {
   for (const Formula* formula : {&metric.expr, &metric.threshold}) {
     size_t reported = 0;

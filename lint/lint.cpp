@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "arch/parallel.hpp"
+#include "lint/peers.hpp"
 #include "lint/rule.hpp"
 
 namespace pmetric {
@@ -10,10 +11,12 @@ namespace {
 
 using Rules = std::vector<const Rule*>;
 
-void lintCpu(const Cpu& cpu, const Rules& rules, std::vector<Finding>& findings) {
+void lintCpu(const Cpu& cpu, const Rules& rules, const std::optional<PeerGroups>& peers,
+             std::vector<Finding>& findings) {
   for (const Rule* rule : rules) {
     Reporter reporter(rule->info, cpu.name, findings);
     if (rule->onCpu != nullptr) rule->onCpu(cpu, reporter);
+    if (rule->onPeers != nullptr && peers) rule->onPeers(peers->of(cpu), reporter);
     for (size_t at = 0; rule->onFile != nullptr && at < cpu.files.size(); ++at)
       rule->onFile(*cpu.files[at], *cpu.perf, reporter);
     for (size_t at = 0; rule->onMetric != nullptr && at < cpu.metrics.size(); ++at)
@@ -76,14 +79,18 @@ void countUnchecked(const Cpu& cpu, std::map<std::string_view, size_t>& unchecke
 
 LintResult lint(const Tree& tree, const LintOptions& options) {
   Rules rules;
-  std::ranges::copy_if(lintRules(), std::back_inserter(rules),
-                       [&](const Rule* rule) { return options.runs(rule->info); });
+  std::ranges::copy_if(lintRules(), std::back_inserter(rules), [&](const Rule* rule) {
+    return options.runs(rule->info) || (rule->onPeers != nullptr && !options.like.empty());
+  });
+  std::optional<PeerGroups> peers;
+  if (std::ranges::any_of(rules, [](const Rule* rule) { return rule->onPeers != nullptr; }))
+    peers.emplace(tree, options.like, options.jobs);
   const size_t architectures = tree.architectures.size();
   std::vector<std::vector<Finding>> parts(architectures + tree.cpus.size());
   parallelFor(parts.size(), options.jobs, [&](size_t at) {
     if (at < architectures) return lintArchitecture(tree, tree.architectures[at], rules, parts[at]);
     const Cpu& cpu = tree.cpus[at - architectures];
-    if (cpu.chosen) lintCpu(cpu, rules, parts[at]);
+    if (cpu.chosen) lintCpu(cpu, rules, peers, parts[at]);
     if (cpu.chosen && !options.selection.isAll()) keepSelected(cpu, options.selection, parts[at]);
   });
   LintResult result;

@@ -12,6 +12,8 @@ struct LintOptions {
   /// Rules that give only notes are skipped unless they are wanted.
   std::function<bool(const RuleInfo&)> runs = [](const RuleInfo&) { return true; };
   unsigned jobs = 1;
+  /// A CPU that the others are held to, in place of all of their vendor's.
+  std::string like;
 };
 
 struct LintResult {

@@ -8,6 +8,8 @@
 
 namespace pmetric {
 
+struct Peers;
+
 /// A rule sets the one check that suits it, and leaves the others null.
 struct Rule {
   RuleInfo info;
@@ -15,6 +17,8 @@ struct Rule {
   void (*onFile)(const JsonFile&, const PerfVersion&, Reporter&) = nullptr;
   void (*onMetric)(const Cpu&, const Metric&, Reporter&) = nullptr;
   void (*onCpu)(const Cpu&, Reporter&) = nullptr;
+  /// Called for each CPU, with those that it should be consistent with.
+  void (*onPeers)(const Peers&, Reporter&) = nullptr;
   void (*onMapRow)(const Architecture&, const MapRow&, Reporter&) = nullptr;
 };
 

@@ -9,23 +9,44 @@
   RULE(buildChanges) \
   RULE(buildRejects) \
   RULE(buildRepairs) \
+  RULE(constantCondition) \
+  RULE(contradictingName) \
+  RULE(copiedFormula) \
   RULE(dependencyCycle) \
   RULE(droppedCharacter) \
+  RULE(duplicateEncoding) \
   RULE(duplicateEvent) \
   RULE(duplicateMetric) \
   RULE(incompleteEntry) \
   RULE(invalidJson) \
   RULE(invalidNumber) \
+  RULE(invertedRatio) \
   RULE(malformedEvent) \
+  RULE(malformedGroup) \
+  RULE(malformedName) \
   RULE(malformedScaleUnit) \
   RULE(mapfilePattern) \
   RULE(mapfileRow) \
+  RULE(mergedTerm) \
+  RULE(missingFactor) \
+  RULE(missingMask) \
   RULE(notInDriver) \
+  RULE(oddOneOut) \
+  RULE(oneSidedModifier) \
   RULE(percentScale) \
   RULE(repeatedGroup) \
   RULE(repeatedKey) \
+  RULE(repeatedOperand) \
+  RULE(similarGroup) \
+  RULE(slotWidth) \
   RULE(syntaxError) \
+  RULE(termTooWide) \
   RULE(thresholdIgnoresMetric) \
+  RULE(tooManyEvents) \
+  RULE(undescribedGroup) \
+  RULE(unitDescription) \
+  RULE(unitLabel) \
+  RULE(unitScale) \
   RULE(unknownEvent) \
   RULE(unknownKey) \
   RULE(unknownLiteral) \
@@ -35,7 +56,9 @@
   RULE(unknownStandardEvent) \
   RULE(unknownTerm) \
   RULE(unknownValue) \
+  RULE(unlistedEvent) \
   RULE(unmappedCpu) \
+  RULE(uselessGuard) \
   RULE(wrongCase) \
   RULE(wrongPmu) \
   RULE(wrongType)

@@ -33,6 +33,11 @@ ExitStatus runStages(Stages stages, const Options& options, Console& console) {
   LoadOptions load = loadOptions(options, console);
   const Config config = Config::load(disk, options.config.empty() ? Path() : console.resolve(options.config),
                                      load.paths, console.workingDirectory);
+  if (stages.lint && (options.notes || !options.like.empty())) {
+    load.alsoLoad = [&](const ArchitectureFolder& architecture, const CpuFolder& cpu) {
+      return options.like.empty() || namesCpu(options.like, cpuName(architecture, cpu));
+    };
+  }
   if (config.kernel) load.kernel = &*config.kernel;
   Tree& tree = console.keep(loadTree(disk, load));
   Selection(options.metrics).requireMatches(tree);

@@ -26,7 +26,7 @@ void writeManual(std::ostream& out, const Rules& rules) {
          "NAME`\n"
          "prints one section. The severity is the gravest that a rule reports. The examples stand for a file "
          "of\n"
-         "a Sapphire Rapids folder.\n\n"
+         "a Sapphire Rapids folder, in an architecture with the standard metric `ipc`.\n\n"
          "| Rule | Severity | Reports |\n|---|---|---|\n";
   for (const RuleInfo* rule : rules)
     out << fmt::format("| [{0}](#{0}) | {1} | {2} |\n", rule->name, nameOf(rule->severity), rule->summary);

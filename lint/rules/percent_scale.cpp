@@ -7,7 +7,7 @@ namespace {
 void check(const Cpu& cpu, const Metric& metric, Reporter& report) {
   const ScaleVerdict verdict = judgeScale(cpu, metric);
   if (verdict.fault == ScaleVerdict::Fault::Percent)
-    report.add(metric.where(verdict.key), metric, verdict.message, verdict.advice);
+    report.add(metric.where(Key::ScaleUnit), metric, verdict.message, verdict.advice);
 }
 
 }  // namespace

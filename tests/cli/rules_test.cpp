@@ -18,7 +18,9 @@ std::string verifyNames() {
 Outcome runExample(const RuleInfo& rule, std::string_view text) {
   const Workspace work(
       {{"x86/mapfile.csv", "Id\nGenuineIntel-6-8F,v1,example,core\n"},
-       {"x86/example/events.json", array({event("other", "0xfe"), metric("others", "other")})}});
+       {"x86/standard.json", array({metric("ipc", "instructions / cycles")})},
+       {"x86/example/events.json",
+        array({event("other", "0xfe"), metric("others", "other", {{"MetricGroup", "Summary"}})})}});
   work.write({{std::string(rule.exampleFile), std::string(text)}});
   return work.run({listed(verifyNames(), rule.name) ? "verify" : "check", "--notes"});
 }

@@ -59,8 +59,7 @@ class Range {
   bool beyondSaving() const {
     const Dimension& dimension = bench_.cpu.dimensions[metric_.expr.root()];
     return dimension.mixedDegree || dimension.mixedDecade ||
-           (whole_ &&
-            (dimension.degree != 0 || judgeScale(bench_.cpu, metric_).fault != ScaleVerdict::Fault::None));
+           (whole_ && (dimension.degree != 0 || judgeScale(bench_.cpu, metric_).isWrong()));
   }
 
   /// The verdict on the whole metric, or nothing if `result_` now records this case as proved or conditional.

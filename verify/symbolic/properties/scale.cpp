@@ -56,12 +56,12 @@ std::optional<Result> decide(Workbench& bench, const Metric& metric, NodeId valu
     return result;
   }
   const ScaleVerdict verdict = judgeScale(cpu, metric);
-  if (verdict.fault == ScaleVerdict::Fault::None) {
+  if (!verdict.isWrong()) {
     return Result{Verdict::Proved, verdict.judged ? "its terms share a scale, and its factor fits its unit"
                                                   : "its terms share a scale"};
   }
   Result result = refutedAnywhere(bench, metric, value, verdict.message);
-  result.where = metric.where(verdict.key);
+  result.where = metric.where(Key::ScaleUnit);
   result.advice = verdict.advice;
   return result;
 }

@@ -16,6 +16,7 @@ constexpr double largestCount = 0x1p46;
 /// What a false comparison costs at the least, and what an undefined one costs.
 constexpr double nearMiss = 0.01;
 constexpr double undefinedCost = 3;
+constexpr int mostFalseHopes = 12;
 
 class Walk {
  public:
@@ -39,6 +40,7 @@ class Walk {
     std::vector<double> inputs(query_.variables.size());
     const size_t patience = 20 + 12 * inputs.size();
     double cost = 0;
+    int falseHopes = 0;
     for (size_t step = 0, stuck = patience; step < steps; ++step, ++stuck) {
       std::vector<double>& tried = scratch_ = inputs;
       const bool restart = stuck >= patience;
@@ -48,7 +50,8 @@ class Walk {
       for (size_t moves = restart || tried.empty() ? 0 : 1 + below(3) / 2; moves > 0; --moves) nudge(tried);
       const double triedCost = costOf(tried);
       if (triedCost == 0 && query_.holdsAt(tried)) return tried;
-      if (tried.empty()) break;
+      // Where only rounding or sheer size stands in the way, more tries will not help.
+      if (tried.empty() || (triedCost == 0 && ++falseHopes == mostFalseHopes)) break;
       if (restart || triedCost < cost * 0.99) stuck = 0;
       if (restart || triedCost <= cost) {
         inputs.swap(tried);
