@@ -153,6 +153,8 @@ struct Metric : Definition {
   ScaleUnit scale;
   /// The items of MetricGroup, untrimmed.
   std::vector<std::string_view> groups;
+  /// Higher than that of every metric that it refers to, cycles apart.
+  uint32_t rank = 0;
 
   std::string_view description() const { return text(Key::BriefDescription); }
   bool inGroup(std::string_view group) const;

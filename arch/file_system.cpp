@@ -9,6 +9,10 @@
 
 namespace pmetric {
 
+std::string tooLargeMessage() {
+  return fmt::format("larger than the limit of {} MiB", maxFileBytes >> 20U);
+}
+
 FileSystem::Kind DiskFiles::kind(const Path& path) const {
   std::error_code error;
   const auto status = std::filesystem::status(path, error);
@@ -36,8 +40,7 @@ tl::expected<std::string, std::string> DiskFiles::read(const Path& file) const {
   const uintmax_t size = std::filesystem::file_size(file, error);
   if (error)
     return tl::unexpected(error == std::errc::not_supported ? "not a regular file" : error.message());
-  if (size > maxFileBytes)
-    return tl::unexpected(fmt::format("larger than the limit of {} MiB", maxFileBytes >> 20U));
+  if (size > maxFileBytes) return tl::unexpected(tooLargeMessage());
   std::string text(size, '\0');
   if (!std::ifstream(file, std::ios::binary).read(text.data(), static_cast<std::streamsize>(size))) {
     return tl::unexpected(std::generic_category().message(errno));

@@ -12,6 +12,8 @@ using Path = std::filesystem::path;
 
 constexpr size_t maxFileBytes = size_t{256} << 20U;
 
+std::string tooLargeMessage();
+
 /// Where a tree is read from. Paths are absolute. Safe to read from several threads.
 class FileSystem {
  public:

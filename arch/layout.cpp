@@ -208,6 +208,14 @@ Path treeAround(const FileSystem& files, const Path& workingDirectory) {
   return workingDirectory;
 }
 
+std::optional<Path> kernelArchFolder(const FileSystem& files, const Path& path) {
+  for (Path folder = path; folder.has_relative_path(); folder = folder.parent_path()) {
+    const Path arch = folder / kernelToArch;
+    if ((isWithin(path, arch) || isWithin(arch, path)) && files.isFolder(arch)) return arch;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::pair<int, int>> kernelVersionAround(const FileSystem& files, const Path& path) {
   for (Path folder = path; folder.has_relative_path(); folder = folder.parent_path()) {
     if (!files.isFolder(folder / kernelToArch)) continue;

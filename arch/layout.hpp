@@ -44,6 +44,9 @@ Layout findLayout(const FileSystem& files, const std::vector<Path>& paths, bool 
 /// The `arch` folder in or around a working directory, or else that directory.
 Path treeAround(const FileSystem& files, const Path& workingDirectory);
 
+/// The `pmu-events/arch` folder of a kernel that a path lies in, or leads down to.
+std::optional<Path> kernelArchFolder(const FileSystem& files, const Path& path);
+
 /// The major and minor version of the kernel source that holds a path.
 std::optional<std::pair<int, int>> kernelVersionAround(const FileSystem& files, const Path& path);
 

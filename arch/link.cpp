@@ -144,7 +144,9 @@ void linkMetrics(Cpu& cpu) {
       if (binding.metric != noIndex && binding.needed) references[id].push_back(binding.metric);
     }
   }
+  uint32_t rank = 0;
   for (const std::vector<MetricId>& component : stronglyConnected(references)) {
+    for (const MetricId id : component) cpu.metrics[id].rank = rank++;
     if (std::vector<MetricId> cycle = shortestCycle(references, component); !cycle.empty()) {
       cpu.cycles.push_back(std::move(cycle));
     } else {

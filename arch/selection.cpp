@@ -42,15 +42,16 @@ std::vector<bool> Selection::withInner(const Cpu& cpu) const {
   return taken;
 }
 
-void Selection::requireMatches(const Tree& tree) const {
+void Selection::requireMatches(const std::vector<const Tree*>& trees) const {
   for (const std::string& name : names_) {
     const auto has = [&](const Cpu& cpu) {
       return cpu.chosen && std::ranges::any_of(
                                cpu.metrics, [&](const Metric& metric) { return picksByName(name, metric); });
     };
-    if (std::ranges::any_of(tree.cpus, has)) continue;
+    if (std::ranges::any_of(trees, [&](const Tree* tree) { return std::ranges::any_of(tree->cpus, has); }))
+      continue;
     Nearest nearest(name);
-    for (const Cpu& cpu : tree.cpus) {
+    for (const Cpu& cpu : trees.back()->cpus) {
       for (const Metric& metric : cpu.metrics) {
         nearest.offer(metric.name);
         for (const std::string_view group : metric.groups) nearest.offer(group);

@@ -14,8 +14,8 @@ class Selection {
   bool picks(const Metric& metric) const;
   /// For each metric of a CPU, whether it is picked or is needed by one that is.
   std::vector<bool> withInner(const Cpu& cpu) const;
-  /// Refuses a name that picks nothing in the tree.
-  void requireMatches(const Tree& tree) const;
+  /// Refuses a name that picks nothing in any of the trees.
+  void requireMatches(const std::vector<const Tree*>& trees) const;
 
  private:
   std::vector<std::string> names_;

@@ -87,8 +87,22 @@ void addVerification(Report& report, Tree& tree, VerifyOptions wanted, bool lint
 
 }  // namespace
 
-Report analyse(Tree& tree, Stages stages, const Options& options, const Config& config, unsigned jobs,
-               Console& console) {
+Tree Job::loadFrom(const FileSystem& files) const {
+  LoadOptions withKernel = load;
+  withKernel.kernel = config.kernel ? &*config.kernel : nullptr;
+  return loadTree(files, withKernel);
+}
+
+bool Job::runs(const RuleInfo& rule) const {
+  const std::vector<const RuleInfo*> ofVerify = verifyRules();
+  if (std::ranges::find(ofVerify, &rule) != ofVerify.end()) return verifies && options.claims.empty();
+  // Without the other rules, a file that cannot be read must still not pass for an empty one.
+  if (!lints) return listed("invalid-json wrong-type", rule.name);
+  return options.notes || rule.severity != Severity::Note || config.policy.raises(rule.name);
+}
+
+Report analyse(Tree& tree, const Job& job) {
+  const Options& options = job.options;
   const Selection selection(options.metrics);
   Report report{.perf = tree.perf->name, .notChecked = tree.skipped};
   for (const Cpu& cpu : tree.cpus) {
@@ -99,20 +113,16 @@ Report analyse(Tree& tree, Stages stages, const Options& options, const Config& 
     });
     report.events += cpu.events.size();
   }
-  // Without the other rules, a file that cannot be read must still not pass for an empty one.
-  const auto runs = [&](const RuleInfo& rule) {
-    return stages.lint ? options.notes || rule.severity != Severity::Note
-                       : listed("invalid-json wrong-type", rule.name);
-  };
-  LintResult linted = lint(tree, {selection, runs, jobs, options.like});
+  LintResult linted = lint(
+      tree, {selection, [&](const RuleInfo& rule) { return job.runs(rule); }, job.load.jobs, options.like});
   report.findings = std::move(linted.findings);
   for (const auto& [reason, count] : linted.uncheckedNames) {
-    if (stages.lint) report.notChecked.push_back(fmt::format("{}, as {}", counted(count, "name"), reason));
+    if (job.lints) report.notChecked.push_back(fmt::format("{}, as {}", counted(count, "name"), reason));
   }
-  if (stages.verify) {
-    VerifyOptions wanted = verifyOptions(options, config, console);
-    wanted.jobs = jobs;
-    addVerification(report, tree, std::move(wanted), stages.lint);
+  if (job.verifies) {
+    VerifyOptions wanted = verifyOptions(options, job.config, *job.console);
+    wanted.jobs = job.load.jobs;
+    addVerification(report, tree, std::move(wanted), job.lints);
   }
   sortFindings(report.findings);
   return report;

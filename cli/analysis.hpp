@@ -8,14 +8,22 @@
 
 namespace pmetric {
 
-struct Stages {
-  bool lint = false;
-  bool verify = false;
+/// One run of `check`, `lint` or `verify`.
+struct Job {
+  bool lints = false;
+  bool verifies = false;
+  Options options;
+  LoadOptions load;
+  Config config;
+  Console* console = nullptr;
+
+  Tree loadFrom(const FileSystem& files) const;
+  /// Whether the run gives a rule's findings.
+  bool runs(const RuleInfo& rule) const;
 };
 
-/// Runs the rules and the checker on a loaded tree, and gathers what they say. The report points into the
+/// Runs the rules and the checker on a loaded tree, and gathers all that they say. The report points into the
 /// tree.
-Report analyse(Tree& tree, Stages stages, const Options& options, const Config& config, unsigned jobs,
-               Console& console);
+Report analyse(Tree& tree, const Job& job);
 
 }  // namespace pmetric

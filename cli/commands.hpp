@@ -9,6 +9,7 @@ namespace pmetric {
 ExitStatus runCheck(const Options& options, Console& console);
 ExitStatus runLint(const Options& options, Console& console);
 ExitStatus runVerify(const Options& options, Console& console);
+ExitStatus runDiff(const Options& options, Console& console);
 ExitStatus runEval(const Options& options, Console& console);
 ExitStatus runRules(const Options& options, Console& console);
 

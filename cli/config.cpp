@@ -2,40 +2,44 @@
 
 #include <fmt/format.h>
 
-#include "grammar/finding.hpp"
+#include "cli/rule_catalogue.hpp"
 
 namespace pmetric {
-namespace {
 
-Path nearestConfig(const FileSystem& files, Path folder) {
-  for (; !files.isFile(folder / "pmetric.toml"); folder = folder.parent_path()) {
-    if (!folder.has_relative_path()) return {};
+Path Config::nearest(const FileSystem& files, Path path, const char* name) {
+  for (; !files.isFile(path / name); path = path.parent_path()) {
+    if (!path.has_relative_path()) return {};
   }
-  return folder / "pmetric.toml";
+  return path / name;
 }
 
-}  // namespace
-
-Config Config::load(const FileSystem& files, Path file, const std::vector<Path>& paths,
-                    const Path& workingDirectory) {
-  const bool searched = file.empty();
-  for (size_t at = 0; searched && at < paths.size(); ++at) {
-    const Path nearest = nearestConfig(files, paths[at]);
-    if (at > 0 && nearest != file) {
-      throw Refusal(fmt::format(
-          "{} and {} have different pmetric.toml files; check them apart, or choose one with --config",
-          displayPath(paths[0], workingDirectory), displayPath(paths[at], workingDirectory)));
-    }
-    file = nearest;
+Path Config::find(const FileSystem& files, const std::vector<Path>& paths) {
+  Path first = nearest(files, paths.front());
+  for (const Path& path : paths) {
+    if (nearest(files, path) == first) continue;
+    throw Refusal(fmt::format(
+        "{} and {} have different pmetric.toml files; check them apart, or choose one with --config",
+        paths[0].string(), path.string()));
   }
-  if (file.empty()) return {};
+  return first;
+}
+
+Toml readToml(const FileSystem& files, const Path& file, const Path& workingDirectory) {
   auto text = files.read(file);
   if (!text) throw Refusal(fmt::format("cannot read {}: {}", file.string(), text.error()));
-  Config config{file, Toml::parse(displayPath(file, workingDirectory), std::move(*text))};
-  config.data.allowOnly("pmu fact claim");
+  return Toml::parse(displayPath(file, workingDirectory), std::move(*text));
+}
+
+Config Config::load(const FileSystem& files, const Path& file, const Path& workingDirectory) {
+  if (file.empty()) return {};
+  Config config{file, readToml(files, file, workingDirectory)};
+  config.data.allowOnly("severity override waiver pmu fact claim");
   if (config.data["pmu"]) config.kernel.emplace(Kernel::builtIn()).extend(config.data["pmu"]);
   config.facts = readStatements(config.data["fact"], false);
   config.claims = readStatements(config.data["claim"], true);
+  config.policy = Policy(config.data, file.parent_path(), [](std::string_view rule) {
+    return ruleNamed(rule) != nullptr ? "" : unknownRuleMessage(rule);
+  });
   return config;
 }
 

@@ -1,16 +1,19 @@
 #pragma once
 
-#include "arch/file_system.hpp"
 #include "arch/kernel.hpp"
+#include "lint/policy.hpp"
 #include "verify/symbolic/knowledge.hpp"
 
 namespace pmetric {
 
 /// What pmetric.toml says. Without such a file, everything is empty.
 struct Config {
-  /// Reads `file`, or with an empty one the nearest pmetric.toml at or above the paths.
-  static Config load(const FileSystem& files, Path file, const std::vector<Path>& paths,
-                     const Path& workingDirectory);
+  /// The nearest file of a name at or above a path, or nothing.
+  static Path nearest(const FileSystem& files, Path path, const char* name = "pmetric.toml");
+  /// The one pmetric.toml of some paths, or nothing. Refuses paths that have different ones.
+  static Path find(const FileSystem& files, const std::vector<Path>& paths);
+  /// An empty path gives an empty configuration.
+  static Config load(const FileSystem& files, const Path& file, const Path& workingDirectory);
 
   Path path;
   Toml data;
@@ -18,6 +21,10 @@ struct Config {
   std::optional<Kernel> kernel;
   std::vector<Statement> facts;
   std::vector<Statement> claims;
+  Policy policy;
 };
+
+/// Refuses a file that cannot be read or is not TOML.
+Toml readToml(const FileSystem& files, const Path& file, const Path& workingDirectory);
 
 }  // namespace pmetric

@@ -21,6 +21,16 @@ struct Options {
   std::string like;
   std::string failOn = "warning";
 
+  std::vector<std::string> reports;
+
+  std::string base;
+  bool staged = false;
+  bool preCommit = false;
+  std::string baseline;
+  bool updateBaseline = false;
+  bool fix = false;
+  bool dryRun = false;
+
   std::vector<std::string> claims;
   std::vector<std::string> assumptions;
   bool results = false;
@@ -28,6 +38,9 @@ struct Options {
 
   /// The formula of `eval`, or the rule that `rules` explains.
   std::string subject;
+  /// The two sides of `diff`.
+  std::string before;
+  std::string after;
 };
 
 }  // namespace pmetric

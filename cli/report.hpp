@@ -19,6 +19,17 @@ struct Report {
   /// Each a phrase such as "3 names, as firmware defines their PMU's events".
   std::vector<std::string> notChecked;
 
+  /// Findings that are left out: those that the revision `base` has too, those waived, and those of the
+  /// baseline.
+  std::string base;
+  size_t old = 0;
+  size_t waived = 0;
+  std::string baseline;
+  size_t baselined = 0;
+  /// Entries of the baseline that match nothing any more.
+  size_t stale = 0;
+  size_t fixed = 0;
+
   bool verified = false;
   std::vector<Result> results;
   /// Whether the text shows each result, and not only their totals.
@@ -27,6 +38,8 @@ struct Report {
 
   size_t count(Severity severity) const { return std::ranges::count(findings, severity, &Finding::severity); }
   size_t count(Verdict verdict) const { return std::ranges::count(results, verdict, &Result::verdict); }
+  /// A phrase for each thing that was not checked, and for each unknown verdict.
+  std::vector<std::string> undecided() const;
   size_t restated() const { return std::ranges::count(results, true, &Result::restatesClaim); }
 };
 

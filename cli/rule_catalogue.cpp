@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "grammar/nearest.hpp"
+#include "lint/policy.hpp"
 #include "lint/rule.hpp"
 #include "verify/symbolic/verify.hpp"
 
@@ -11,6 +12,7 @@ namespace pmetric {
 const std::vector<const RuleInfo*>& allRules() {
   static const auto rules = [] {
     std::vector<const RuleInfo*> all = verifyRules();
+    all.push_back(&unusedWaiver);
     for (const Rule* rule : lintRules()) all.push_back(&rule->info);
     std::ranges::sort(all, {}, &RuleInfo::name);
     return all;

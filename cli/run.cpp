@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "cli/output/terminal.hpp"
+#include "cli/output/report_formats.hpp"
 
 namespace pmetric {
 namespace {
@@ -27,6 +27,15 @@ class CommandLine {
     addRepeatable(verify, "--prove", options.claims, "Decide this claim, in place of the built-in properties",
                   "CLAIM");
     addVerifyOptions(verify);
+
+    CLI::App& diff = add("diff", "Show what changed in meaning, metric by metric", runDiff);
+    diff.add_option("OLD", options.before, "A path, a git revision, REV:PATH, or a CPU of the tree around")
+        ->type_name("")
+        ->required();
+    diff.add_option("NEW", options.after, "The same; the work tree if OLD is a revision and this is left out")
+        ->type_name("");
+    addSelectionOptions(diff);
+    addFormat(diff, {"text", "json", "markdown"});
 
     CLI::App& eval = add("eval", "Evaluate a formula as perf's run-time parser does", runEval);
     eval.add_option("EXPR", options.subject, "The formula; put -- before one that starts with '-'")
@@ -69,9 +78,27 @@ class CommandLine {
 
   CLI::App& addChecker(const std::string& name, const std::string& description, Command action) {
     CLI::App& to = add(name, description, action);
-    addTreeOptions(to);
+    to.add_option("PATH", options.paths,
+                  "A kernel tree, an arch folder, an architecture, a CPU's folder or files in one")
+        ->type_name("");
+    addSelectionOptions(to);
     to.add_flag("--notes", options.notes, "Also show notes: style, consistency and guesses");
-    addFormat(to, {"text", "json"});
+    addFormat(to, reportFormats());
+    addRepeatable(to, "--report", options.reports, "Also write a report to a file", "FORMAT=FILE");
+    CLI::Option* base =
+        to.add_option("--base", options.base, "Report only what is new since this git revision")
+            ->type_name("REV");
+    CLI::Option* staged =
+        to.add_flag("--staged", options.staged, "Judge git's index, against HEAD or --base");
+    CLI::Option* hook = to.add_flag("--pre-commit", options.preCommit,
+                                    "Choose between these as the pre-commit framework calls for")
+                            ->excludes(base, staged);
+    to.add_option("--baseline", options.baseline,
+                  "Use this file in place of the nearest pmetric-baseline.toml")
+        ->type_name("FILE");
+    to.add_flag("--update-baseline", options.updateBaseline,
+                "Record today's findings in the baseline, and prune those that are gone")
+        ->excludes(base, staged, hook);
     to.add_option("--fail-on", options.failOn,
                   "The least that fails the run; 'unknown' adds whatever was not decided or not checked")
         ->type_name("")
@@ -83,6 +110,12 @@ class CommandLine {
   void addLintOptions(CLI::App& to) {
     to.add_option("--like", options.like, "Warn where names, groups or units depart from this CPU's")
         ->type_name("CPU");
+    CLI::Option* fix =
+        to.add_flag("--fix", options.fix, "Make the fixes that cannot change an intended value")
+            ->excludes("--base", "--staged", "--pre-commit");
+    to.add_flag("--dry-run", options.dryRun, "Print the fixes as a patch, and change nothing")
+        ->needs(fix)
+        ->excludes("--update-baseline", "--report", "--format");
   }
 
   void addVerifyOptions(CLI::App& to) {
@@ -93,10 +126,7 @@ class CommandLine {
         ->type_name("DIR");
   }
 
-  void addTreeOptions(CLI::App& to) {
-    to.add_option("PATH", options.paths,
-                  "A kernel tree, an arch folder, an architecture, a CPU's folder or files in one")
-        ->type_name("");
+  void addSelectionOptions(CLI::App& to) {
     addRepeatable(to, "--cpu", options.cpus, "Only this CPU: x86/skylake, or skylake", "FOLDER")
         ->delimiter(',');
     to.add_option("--cpuid", options.cpuid, "Only the CPU that the mapfile gives this id")->type_name("ID");

@@ -1,14 +1,21 @@
 #include <fmt/format.h>
 
 #include "arch/selection.hpp"
-#include "cli/analysis.hpp"
 #include "cli/commands.hpp"
+#include "cli/gate/gate.hpp"
+#include "cli/gate/known_findings.hpp"
 #include "cli/loading.hpp"
+#include "cli/output/patch.hpp"
 #include "cli/output/report_formats.hpp"
+#include "cli/rule_catalogue.hpp"
 #include "cli/write_file.hpp"
+#include "lint/fix.hpp"
 
 namespace pmetric {
 namespace {
+
+/// A formula shows one syntax error at a time, so one fix can bring the next to light.
+constexpr int mostFixRounds = 200;
 
 void dumpScripts(const Report& report, const Path& folder) {
   std::filesystem::create_directories(folder);
@@ -20,6 +27,33 @@ void dumpScripts(const Report& report, const Path& folder) {
   }
 }
 
+/// Makes every safe fix in memory, those of notes too, and returns how many.
+size_t fixInMemory(EditedFiles& files, Job job) {
+  job.verifies = false;
+  job.options.notes = true;
+  job.load.alsoLoad = nullptr;
+  job.options.like.clear();
+  size_t all = 0;
+  for (int round = 0; round < mostFixRounds; ++round) {
+    Tree tree = job.loadFrom(files);
+    Report report = analyse(tree, job);
+    applyPolicy(report, tree, job);
+    const size_t made = files.fix(tree, report.findings);
+    if (made == 0) break;
+    all += made;
+  }
+  return all;
+}
+
+Config configFor(const Job& job, const FileSystem& files) {
+  const DiskFiles disk;
+  Path path = job.options.config.empty() ? Config::find(files, job.load.paths)
+                                         : job.console->resolve(job.options.config);
+  // A configuration need not be under version control.
+  if (path.empty()) path = Config::find(disk, job.load.paths);
+  return Config::load(files.isFile(path) ? files : disk, path, job.load.workingDirectory);
+}
+
 ExitStatus statusOf(const Report& report, const std::string& failOn) {
   const bool undecided = report.count(Verdict::Unknown) > 0 || !report.notChecked.empty();
   const bool fails = report.count(Severity::Error) > 0 ||
@@ -28,49 +62,77 @@ ExitStatus statusOf(const Report& report, const std::string& failOn) {
   return fails ? Findings : Clean;
 }
 
-ExitStatus runStages(Stages stages, const Options& options, Console& console) {
+Report judge(Job& job, const FileSystem& files, Gate* gate) {
+  bool anyCpu = false;
+  if (gate != nullptr) gate->narrow(job.load, job.config, job.options);
+  if (job.load.wanted) {
+    job.load.wanted = [&anyCpu, affected = job.load.wanted](const ArchitectureFolder& architecture,
+                                                            const CpuFolder& cpu) {
+      anyCpu = true;
+      return affected(architecture, cpu);
+    };
+  }
+  Tree& tree = job.console->keep(job.loadFrom(files));
+  if (gate == nullptr) Selection(job.options.metrics).requireMatches({&tree});
+  Report report = analyse(tree, job);
+  // A change that reaches no CPU is a pass, as is one to files that we knowingly leave out.
+  const bool excused = anyCpu || (job.options.preCommit && !tree.skipped.empty());
+  if (!excused && report.findings.empty() &&
+      (job.lints ? report.metrics + report.events : report.results.size()) == 0) {
+    throw Refusal(job.lints ? "nothing to check: found no metric and no event"
+                            : "nothing to check: found no metric without an error");
+  }
+  applyPolicy(report, tree, job);
+  if (!job.options.notes)
+    std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Note; });
+  if (gate != nullptr) gate->keepNew(report, tree, job);
+  applyBaseline(report, tree, job);
+
+  return report;
+}
+
+ExitStatus runJob(Job job) {
+  const Options& options = job.options;
+  Console& console = *job.console;
+  const ReportWriter writer(options, console);
+  job.load = loadOptions(options, console);
+  const std::unique_ptr<Gate> gate = Gate::open(options, job.load);
   const DiskFiles disk;
-  LoadOptions load = loadOptions(options, console);
-  const Config config = Config::load(disk, options.config.empty() ? Path() : console.resolve(options.config),
-                                     load.paths, console.workingDirectory);
-  if (stages.lint && (options.notes || !options.like.empty())) {
-    load.alsoLoad = [&](const ArchitectureFolder& architecture, const CpuFolder& cpu) {
+  EditedFiles files(gate ? gate->files() : disk);
+  job.config = configFor(job, files);
+  if (job.lints && (job.runs(*ruleNamed("odd-one-out")) || !options.like.empty())) {
+    job.load.alsoLoad = [&](const ArchitectureFolder& architecture, const CpuFolder& cpu) {
       return options.like.empty() || namesCpu(options.like, cpuName(architecture, cpu));
     };
   }
-  if (config.kernel) load.kernel = &*config.kernel;
-  Tree& tree = console.keep(loadTree(disk, load));
-  Selection(options.metrics).requireMatches(tree);
-  Report& report = console.keep(analyse(tree, stages, options, config, load.jobs, console));
-  if (report.findings.empty() &&
-      (stages.lint ? report.metrics + report.events : report.results.size()) == 0) {
-    throw Refusal(stages.lint ? "nothing to check: found no metric and no event"
-                              : "nothing to check: found no metric without an error");
+  const size_t fixes = options.fix ? fixInMemory(files, job) : 0;
+  Report& report = console.keep(judge(job, files, gate.get()));
+  for (const auto& [path, text] : files.edited()) {
+    if (options.dryRun)
+      console.out << unifiedDiff(path.lexically_relative(console.workingDirectory).string(),
+                                 disk.read(path).value_or(""), text);
+    if (!options.dryRun) writeFile(path, text);
   }
-  if (!options.notes)
-    std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Note; });
+  if (options.dryRun) return fixes > 0 ? Findings : statusOf(report, options.failOn);
+  report.fixed = fixes;
   report.listsResults = options.results || !options.metrics.empty() || !options.claims.empty();
   if (!options.dumpSmt.empty()) dumpScripts(report, console.resolve(options.dumpSmt));
-  if (options.format == "json") {
-    writeJsonReport(console.out, report);
-  } else {
-    writeTextReport(console.out, report, Palette(console.colour));
-  }
+  writer.write(report);
   return statusOf(report, options.failOn);
 }
 
 }  // namespace
 
 ExitStatus runCheck(const Options& options, Console& console) {
-  return runStages({.lint = true, .verify = true}, options, console);
+  return runJob({.lints = true, .verifies = true, .options = options, .console = &console});
 }
 
 ExitStatus runLint(const Options& options, Console& console) {
-  return runStages({.lint = true}, options, console);
+  return runJob({.lints = true, .options = options, .console = &console});
 }
 
 ExitStatus runVerify(const Options& options, Console& console) {
-  return runStages({.verify = true}, options, console);
+  return runJob({.verifies = true, .options = options, .console = &console});
 }
 
 }  // namespace pmetric

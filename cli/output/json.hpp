@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <ostream>
 #include <span>
 #include <string_view>
@@ -37,6 +38,11 @@ class JsonWriter {
       close('}');
     }
     return close(']');
+  }
+
+  /// An array that holds one object.
+  JsonWriter& arrayOfOne(std::string_view key, const auto& writeMembers) {
+    return array(key, std::array{0}, [&](JsonWriter& json, int /*item*/) { writeMembers(json); });
   }
 
   JsonWriter& strings(std::string_view key, const auto& texts) {

@@ -43,6 +43,10 @@ void writeJsonReport(std::ostream& out, const Report& report) {
         .count("events", report.events);
     summary.count("errors", report.count(Severity::Error)).count("warnings", report.count(Severity::Warning));
     summary.count("notes", report.count(Severity::Note)).strings("not_checked", report.notChecked);
+    summary.count("old", report.old)
+        .count("waived", report.waived)
+        .count("baselined", report.baselined)
+        .count("fixed", report.fixed);
     if (!report.verified) return;
     for (const Verdict verdict : {Verdict::Proved, Verdict::Conditional, Verdict::Refuted, Verdict::Unknown})
       summary.count(nameOf(verdict), report.count(verdict));

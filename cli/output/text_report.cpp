@@ -57,6 +57,19 @@ void writeTextReport(std::ostream& out, const Report& report, const Palette& pal
         report.restated(), report.count(Verdict::Refuted), report.count(Verdict::Unknown));
   }
   for (const std::string& what : report.notChecked) out << "Not checked: " << printable(what) << ".\n";
+  if (report.fixed > 0) out << fmt::format("Fixed {}.\n", counted(report.fixed, "fault"));
+  if (!report.base.empty())
+    out << printable(fmt::format(
+               "Only what is new since {} is shown, on the CPUs that the change can affect; {} left out.",
+               report.base, counted(report.old, "old finding")))
+        << '\n';
+  if (report.waived > 0) out << fmt::format("{} waived.\n", counted(report.waived, "finding"));
+  if (!report.baseline.empty()) {
+    out << fmt::format(
+        "{} in {}{}.\n", counted(report.baselined, "known finding"), printable(report.baseline),
+        report.stale > 0 ? fmt::format(", and {} gone that --update-baseline would prune", report.stale)
+                         : "");
+  }
   std::vector<std::string> totals;
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
     if (const size_t count = report.count(severity); count > 0)

@@ -52,7 +52,9 @@ std::string reasonOf(const Cpu& cpu, const Metric& metric, const Ratio& ratio) {
   }
   const std::string name = wordsOf(metric.name);
   const bool isShare = wholeOf(cpu, metric).has_value();
-  if (isShare && above.all && !below.all &&
+  // Operations fill slots, and are never the whole that slots or cycles are a share of.
+  const bool belowIsPart = !below.all || (below.kind == "operations" && above.kind != "instructions");
+  if (isShare && above.all && belowIsPart &&
       (above.kind == "cycles" || above.kind == "instructions" || above.kind == "slots")) {
     return fmt::format("the metric is a share, but all {} stand above the line", above.kind);
   }

@@ -153,7 +153,7 @@ TEST(Guards, MustBeAbleToGoBothWays) {
 Files threeCpus(const std::string& odd) {
   Files files = toy({odd});
   files["x86/mapfile.csv"] +=
-      "GenuineIntel-6-01,v1,one,core\nGenuineIntel-6-02,v1,two,core\nAuthenticAMD-25-1,v1,rival,core\n";
+      "GenuineIntel-6-1A,v1,one,core\nGenuineIntel-6-2A,v1,two,core\nAuthenticAMD-25-1,v1,rival,core\n";
   for (const std::string cpu : {"one", "two", "rival"}) {
     files["x86/" + cpu + "/events.json"] = files["x86/toy/events.json"];
     files["x86/" + cpu + "/metrics.json"] =

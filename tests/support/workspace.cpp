@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "cli/run.hpp"
@@ -44,6 +45,17 @@ void Workspace::write(const Files& files) const {
 
 std::string Workspace::read(const std::string& name) const {
   return readFile(path_ / name);
+}
+
+std::vector<std::string> Workspace::found(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin() + 1, {"--format", "json"});
+  const Outcome outcome = run(arguments);
+  if (outcome.status == 2) return {"refused: " + outcome.err};
+  std::vector<std::string> labels;
+  const auto report = nlohmann::json::parse(outcome.out);
+  for (const auto& finding : report["findings"])
+    labels.push_back(finding["rule"].get<std::string>() + " " + finding["name"].get<std::string>());
+  return labels;
 }
 
 Outcome Workspace::shell(const std::string& script) const {

@@ -27,6 +27,8 @@ class Workspace {
   void write(const Files& files) const;
   std::string read(const std::string& name) const;
   Outcome run(std::vector<std::string> arguments) const { return runIn(path_, std::move(arguments)); }
+  /// "rule name" for each finding of a command.
+  std::vector<std::string> found(std::vector<std::string> arguments) const;
   /// Runs a shell script here, with the built pmetric on its PATH. Both streams go to `out`.
   Outcome shell(const std::string& script) const;
 

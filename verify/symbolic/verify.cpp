@@ -51,9 +51,7 @@ class CpuVerifier {
     std::vector<std::vector<Result>> byMetric(cpu_.metrics.size());
     std::vector<MetricId> innerFirst(cpu_.metrics.size());
     std::iota(innerFirst.begin(), innerFirst.end(), 0);
-    std::ranges::stable_sort(innerFirst, {}, [&](MetricId id) {
-      return cpu_.metrics[id].expr.sound() ? cpu_.metrics[id].expr.root() : 0;
-    });
+    std::ranges::stable_sort(innerFirst, {}, [&](MetricId id) { return cpu_.metrics[id].rank; });
     for (const MetricId id : innerFirst) {
       const Metric& metric = cpu_.metrics[id];
       if (!chosen[id] || cpu_.isContext(metric.entry->where.file)) continue;
