@@ -110,9 +110,9 @@ TEST(Names, HybridCoresAreScopesOfTheirOwn) {
 TEST(Names, SysMetricsCannotReferToTheirSiblings) {
   const Keys soc{{"Unit", "imx8_ddr"}, {"Compat", "soc"}};
   Files files = armToy({event("own", "0x1")});
-  files["arm64/acme/soc/sys/m.json"] =
-      array({metric("bytes_in", "imx8_ddr0@axid\\-read\\,axi_id\\=1@", soc), metric("twice", "2 * bytes_in", soc),
-             metric("lost", "imx8_ddr0@write@", {{"Unit", "imx8_ddr"}})});
+  files["arm64/acme/soc/sys/m.json"] = array({metric("bytes_in", "imx8_ddr0@axid\\-read\\,axi_id\\=1@", soc),
+                                              metric("twice", "2 * bytes_in", soc),
+                                              metric("lost", "imx8_ddr0@write@", {{"Unit", "imx8_ddr"}})});
   EXPECT_THAT(lintLabels(files), ElementsAre("unknown-metric twice", "incomplete-entry lost"));
 }
 

@@ -78,8 +78,9 @@ TEST(NotConstant, NeedsTwoValues) {
   EXPECT_EQ(verdict("not-constant", "a / c + b / c - (a + b) / c"), "refuted")
       << "rounding is no second value";
   EXPECT_EQ(verdict("not-constant", "min(a, 0)"), "refuted");
-  EXPECT_EQ(verdict("not-constant", "a / (a / 2) if #smt_on else 1"), "refuted") << "the counts change nothing";
- EXPECT_EQ(verdict("not-constant", "a / b if #smt_on else 1"), "proved");
+  EXPECT_EQ(verdict("not-constant", "a / (a / 2) if #smt_on else 1"), "refuted")
+      << "the counts change nothing";
+  EXPECT_EQ(verdict("not-constant", "a / b if #smt_on else 1"), "proved");
   EXPECT_EQ(verdict("not-constant", "a / (b - b)"), "refuted");
   EXPECT_EQ(verdict("not-constant", "max(a - 1000 * b, 0)"), "proved");
   EXPECT_EQ(verdict("not-constant", "#num_cpus"), "none");

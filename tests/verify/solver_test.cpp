@@ -97,7 +97,7 @@ TEST_F(RandomSpace, WhatAlgebraCallsIdenticalZ3CannotTellApart) {
     const auto twin = std::ranges::find_if(
         earlier, [&](NodeId other) { return other != value && prover.algebra.identical(other, value); });
     if (std::ranges::find(earlier, value) != earlier.end()) continue;
- if (twin == earlier.end()) {
+    if (twin == earlier.end()) {
       earlier.push_back(value);
       continue;
     }

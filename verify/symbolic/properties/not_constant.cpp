@@ -26,18 +26,24 @@ Prover::Outcome secondValue(Workbench& bench, NodeId value, const Point& first, 
   Space& space = bench.space;
   // The margin keeps rounding from passing for a second value.
   const double margin = std::abs(seen) * 1e-9;
-  const NodeId other = space.either(space.compare(value, Op::Less, seen - margin), space.compare(value, Op::Greater, seen + margin));
+  const NodeId other = space.either(space.compare(value, Op::Less, seen - margin),
+                                    space.compare(value, Op::Greater, seen + margin));
   NodeId pinned = other;
   for (const VariableId id : space.variablesOf(value)) {
     const Variable& variable = space.variables()[id];
-    if (variable.kind == Variable::Kind::Literal) pinned = space.both(pinned, space.compare(variable.leaf, Op::Equal, first.contains(id) ? first.at(id) : 0));
+    if (variable.kind == Variable::Kind::Literal)
+      pinned =
+          space.both(pinned, space.compare(variable.leaf, Op::Equal, first.contains(id) ? first.at(id) : 0));
   }
   if (bench.prover.sample(pinned, 50)) return {Status::Found};
   const Form& form = bench.prover.algebra.formOf(value);
   const bool onlyLiterals = std::ranges::all_of(form.factors, [&](const auto& factor) {
-    return std::ranges::all_of(bench.prover.algebra.factor(factor.first).terms(), [&](const Polynomial::Term& term) {
-      return std::ranges::all_of(term.monomial, [&](Atom atom) { return space[atom].op == Op::Literal || space[atom].op == Op::SourceCount; });
-    });
+    return std::ranges::all_of(bench.prover.algebra.factor(factor.first).terms(),
+                               [&](const Polynomial::Term& term) {
+                                 return std::ranges::all_of(term.monomial, [&](Atom atom) {
+                                   return space[atom].op == Op::Literal || space[atom].op == Op::SourceCount;
+                                 });
+                               });
   });
   return onlyLiterals ? Prover::Outcome{Status::Impossible} : bench.prover.find(other);
 }
@@ -51,16 +57,27 @@ std::optional<Result> decide(Workbench& bench, const Metric& metric, NodeId valu
   for (const Case& one : space.cases(value)) {
     const Prover::Outcome first = bench.prover.find(space.isDefined(one.node));
     const double seen = first.point ? valueAt(space, one.node, *first.point) : NAN;
-    const Prover::Outcome second = std::isfinite(seen) ? secondValue(bench, one.node, *first.point, seen) : first;
-    if (std::isfinite(seen) && second.status == Status::Found) return Result{Verdict::Proved, "takes more than one value"};
-    if (second.status != Status::Impossible) undecided = second.reason.empty() ? "its value overflows" : second.reason;
+    const Prover::Outcome second =
+        std::isfinite(seen) ? secondValue(bench, one.node, *first.point, seen) : first;
+    if (std::isfinite(seen) && second.status == Status::Found)
+      return Result{Verdict::Proved, "takes more than one value"};
+    if (second.status != Status::Impossible)
+      undecided = second.reason.empty() ? "its value overflows" : second.reason;
     if (std::isfinite(seen)) values.insert(shownValue(metric, seen));
     facts.insert(facts.end(), second.facts.begin(), second.facts.end());
   }
   if (!undecided.empty()) return Result{Verdict::Unknown, undecided};
-  if (values.empty()) return Result{.verdict = Verdict::Refuted, .detail = "it has no value for any counts", .advice = "look for a denominator that is always zero"};
-  const bool hasLiteral = std::ranges::any_of(space.variablesOf(value), [&](VariableId id) { return space.variables()[id].kind == Variable::Kind::Literal; });
-  Result result = refutedAnywhere(bench, metric, value, hasLiteral ? "no count changes its value" : fmt::format("it is {} whatever the counts", fmt::join(values, " or ")));
+  if (values.empty())
+    return Result{.verdict = Verdict::Refuted,
+                  .detail = "it has no value for any counts",
+                  .advice = "look for a denominator that is always zero"};
+  const bool hasLiteral = std::ranges::any_of(space.variablesOf(value), [&](VariableId id) {
+    return space.variables()[id].kind == Variable::Kind::Literal;
+  });
+  Result result =
+      refutedAnywhere(bench, metric, value,
+                      hasLiteral ? "no count changes its value"
+                                 : fmt::format("it is {} whatever the counts", fmt::join(values, " or ")));
   bench.cite(result, facts);
   bench.cite(result, {}, value);
   // Two names for one counter, with a threshold on their ratio, measure the error of multiplexing.

@@ -54,7 +54,8 @@ bool hasHighDegree(const Query& query) {
     const Node& node = query[id];
     const bool multiplies = node.op == Op::Multiply || node.op == Op::Divide || node.op == Op::Ratio;
     degrees[id] = isSymbol(node.op) ? 1 : 0;
-    for (const NodeId child : node.children()) degrees[id] = multiplies ? degrees[id] + degrees[child] : std::max(degrees[id], degrees[child]);
+    for (const NodeId child : node.children())
+      degrees[id] = multiplies ? degrees[id] + degrees[child] : std::max(degrees[id], degrees[child]);
     if (degrees[id] > highest) return true;
   }
   return false;
