@@ -1,4 +1,4 @@
-pmetric_library(pmetric_cli USES pmetric_lint pmetric_symbolic PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
+pmetric_library(pmetric_cli USES pmetric_lint pmetric_symbolic pmetric_live pmetric_convert PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
 target_compile_definitions(pmetric_cli PRIVATE PMETRIC_VERSION="${PROJECT_VERSION}")
 
 add_executable(pmetric main.cpp)

@@ -101,6 +101,13 @@ bool Job::runs(const RuleInfo& rule) const {
   return options.notes || rule.severity != Severity::Note || config.policy.raises(rule.name);
 }
 
+std::vector<Result> provedAbout(Loaded& loaded, const Options& options, Console& console) {
+  VerifyOptions wanted = verifyOptions(options, loaded.config, console);
+  wanted.claims.clear();
+  wanted.jobs = loaded.options.jobs;
+  return verify(loaded.tree, wanted).results;
+}
+
 Report analyse(Tree& tree, const Job& job) {
   const Options& options = job.options;
   const Selection selection(options.metrics);

@@ -3,7 +3,7 @@
 #include "arch/tree.hpp"
 #include "cli/config.hpp"
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "cli/loading.hpp"
 #include "cli/report.hpp"
 
 namespace pmetric {
@@ -25,5 +25,8 @@ struct Job {
 /// Runs the rules and the checker on a loaded tree, and gathers all that they say. The report points into the
 /// tree.
 Report analyse(Tree& tree, const Job& job);
+
+/// The verdicts on the built-in properties of the chosen metrics.
+std::vector<Result> provedAbout(Loaded& loaded, const Options& options, Console& console);
 
 }  // namespace pmetric

@@ -1,6 +1,9 @@
 #include "cli/loading.hpp"
 
+#include <fmt/format.h>
 #include <sched.h>
+
+#include "arch/selection.hpp"
 
 namespace pmetric {
 namespace {
@@ -22,6 +25,30 @@ LoadOptions loadOptions(const Options& options, const Console& console) {
   if (!options.perf.empty()) load.perf = &perfNamed(options.perf);
   if (!options.events.empty()) load.events = console.resolve(options.events);
   return load;
+}
+
+Loaded& loadWithConfig(const Options& options, Console& console) {
+  Loaded& loaded = console.keep(Loaded{.options = loadOptions(options, console)});
+  const DiskFiles disk;
+  loaded.config = Config::load(
+      disk,
+      options.config.empty() ? Config::find(disk, loaded.options.paths) : console.resolve(options.config),
+      console.workingDirectory);
+  if (loaded.config.kernel) loaded.options.kernel = &*loaded.config.kernel;
+  loaded.tree = loadTree(disk, loaded.options);
+  Selection(options.metrics).requireMatches({&loaded.tree});
+  return loaded;
+}
+
+Cpu& Loaded::onlyCpu() {
+  std::vector<Cpu*> candidates;
+  for (Cpu& cpu : tree.cpus) {
+    if (!cpu.metrics.empty() || tree.cpus.size() == 1) candidates.push_back(&cpu);
+  }
+  if (candidates.size() == 1) return *candidates[0];
+  throw Refusal(candidates.empty() ? "found no CPU with metrics"
+                                   : fmt::format("{} CPUs here have metrics; choose one, as with --cpu {}",
+                                                 candidates.size(), candidates[0]->name));
 }
 
 }  // namespace pmetric

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arch/tree.hpp"
+#include "cli/config.hpp"
 #include "cli/console.hpp"
 #include "cli/options.hpp"
 
@@ -9,5 +10,18 @@ namespace pmetric {
 /// What the shared options say about which files to load. With no PATH, that is the tree around the working
 /// directory.
 LoadOptions loadOptions(const Options& options, const Console& console);
+
+/// The files that a command line names, as they are on disk.
+struct Loaded {
+  Config config;
+  LoadOptions options;
+  Tree tree;
+
+  /// Refuses a tree in which several CPUs, or none, have metrics.
+  Cpu& onlyCpu();
+};
+
+/// Refuses a name given to -M that picks nothing. The result lives as long as the console.
+Loaded& loadWithConfig(const Options& options, Console& console);
 
 }  // namespace pmetric

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,16 @@ struct Options {
   std::vector<std::string> assumptions;
   bool results = false;
   std::string dumpSmt;
+
+  std::string output;
+  bool inPlace = false;
+  std::optional<size_t> exprEvents;
+  /// The value of `--to`.
+  std::string to;
+
+  bool noWatchdog = false;
+  unsigned counters = 0;
+  bool explain = false;
 
   /// The formula of `eval`, or the rule that `rules` explains.
   std::string subject;

@@ -11,6 +11,9 @@ namespace {
 
 using Command = ExitStatus (*)(const Options&, Console&);
 
+constexpr const char* pathHelp =
+    "A kernel tree, an arch folder, an architecture, a CPU's folder or files in one";
+
 class CommandLine {
  public:
   CommandLine() {
@@ -37,12 +40,32 @@ class CommandLine {
     addSelectionOptions(diff);
     addFormat(diff, {"text", "json", "markdown"});
 
+    addConvert();
+
+    CLI::App& show =
+        addOnOnePath(app, "show", "List groups and metrics, or explain those that -M names", runShow);
+    addRepeatable(show, "--set", options.settings, "Assume the value of a #literal", "NAME=VALUE");
+    addFormat(show, {"text", "json", "dot"});
+
+    CLI::App& plan = addOnOnePath(app, "plan", "Find the fewest counters that serve some metrics", runPlan);
+    addRepeatable(plan, "--set", options.settings, "Give a #literal a value", "NAME=VALUE");
+    plan.add_flag("--no-watchdog", options.noWatchdog, "The NMI watchdog is off, so its counter is free");
+    plan.add_option("--counters", options.counters, "The number of general counters of a core")
+        ->type_name("N")
+        ->check(CLI::Range(1, 32).description(""));
+    addFormat(plan, {"text", "json"});
+
     CLI::App& eval = add("eval", "Evaluate a formula as perf's run-time parser does", runEval);
     eval.add_option("EXPR", options.subject, "The formula; put -- before one that starts with '-'")
         ->required();
     addRepeatable(eval, "--set", options.settings, "Give a name or a #literal a value", "NAME=VALUE");
     eval.add_option("--cpuid", options.cpuid, "The CPU id that strcmp_cpuid_str compares with")
         ->type_name("ID");
+    CLI::Option* tree =
+        addRepeatable(eval, "--tree", options.paths, "Let the formula name this tree's metrics", "PATH");
+    addRepeatable(eval, "--cpu", options.cpus, "The CPU of that tree", "FOLDER")->needs(tree);
+    eval.add_flag("--explain", options.explain, "Also show the value of each inner metric and event")
+        ->needs(tree);
     addPerf(eval, "The release of perf to follow (default: the newest)");
     addFormat(eval, {"text", "json"});
 
@@ -57,7 +80,51 @@ class CommandLine {
 
  private:
   CLI::App& add(const std::string& name, const std::string& description, Command action) {
-    return *app.add_subcommand(name, description)->callback([this, action] { command = action; });
+    return add(app, name, description, action);
+  }
+
+  CLI::App& add(CLI::App& parent, const std::string& name, const std::string& description, Command action) {
+    return *parent.add_subcommand(name, description)->callback([this, action] { command = action; });
+  }
+
+  CLI::App& addOnOnePath(CLI::App& parent, const std::string& name, const std::string& description,
+                         Command action) {
+    CLI::App& to = add(parent, name, description, action);
+    to.add_option_function<std::string>(
+          "PATH", [this](const std::string& path) { options.paths = {path}; }, pathHelp)
+        ->type_name("");
+    addSelectionOptions(to);
+    return to;
+  }
+
+  void addExprEvents(CLI::App& to) {
+    to.add_option("--expr-events", options.exprEvents,
+                  "Refer by name only to metrics with at least N event references")
+        ->type_name("N")
+        ->check(CLI::NonNegativeNumber.description(""));
+  }
+
+  void addConvert() {
+    CLI::App& convert =
+        *app.add_subcommand("convert", "Rewrite formulas, or change their format")->require_subcommand(1);
+    const auto addRewrite = [&](const std::string& name, const std::string& description,
+                                Command action) -> CLI::App& {
+      CLI::App& to = addOnOnePath(convert, name, description, action);
+      CLI::Option* output = to.add_option("-o,--output", options.output,
+                                          "Make this a converted copy of PATH (default: print a patch)")
+                                ->type_name("OUT");
+      to.add_flag("--in-place", options.inPlace, "Change the files themselves")->excludes(output);
+      addFormat(to, {"text", "json"});
+      return to;
+    };
+    addExprEvents(addRewrite("expand", "Write out inner metrics", runExpand));
+    addExprEvents(
+        addRewrite("collapse", "Refer to other metrics in place of repeating their formulas", runCollapse));
+    addRewrite("percent", "Move the factor 100 between formula and ScaleUnit", runPercent)
+        .add_option("--to", options.to, "Where the factor goes")
+        ->type_name("")
+        ->check(CLI::IsMember({"scale-unit", "formula"}))
+        ->required();
   }
 
   /// An option that takes one value each time, so that it never swallows a path.
@@ -78,9 +145,7 @@ class CommandLine {
 
   CLI::App& addChecker(const std::string& name, const std::string& description, Command action) {
     CLI::App& to = add(name, description, action);
-    to.add_option("PATH", options.paths,
-                  "A kernel tree, an arch folder, an architecture, a CPU's folder or files in one")
-        ->type_name("");
+    to.add_option("PATH", options.paths, pathHelp)->type_name("");
     addSelectionOptions(to);
     to.add_flag("--notes", options.notes, "Also show notes: style, consistency and guesses");
     addFormat(to, reportFormats());

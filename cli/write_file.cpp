@@ -5,10 +5,44 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <list>
+
 #include "grammar/finding.hpp"
 
 namespace pmetric {
 namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuseToWrite(const Path& path, int error) {
+  throw Refusal(fmt::format("cannot write {}: {}", path.string(), std::generic_category().message(error)));
+}
+
+/// A name beside the target, which is cleared away unless it takes the target's place.
+class Partial {
+ public:
+  explicit Partial(const Path& target) : target_(fs::weakly_canonical(target)) {
+    static std::atomic<unsigned> serial;
+    // perf's build reads every *.json, so a leftover must not end that way.
+    path = target_.parent_path() / fmt::format(".pmetric-{}-{}.part", getpid(), serial++);
+  }
+  Partial(const Partial&) = delete;
+  Partial& operator=(const Partial&) = delete;
+  ~Partial() {
+    std::error_code ignored;
+    fs::remove_all(path, ignored);
+  }
+
+  void commit() const {
+    if (rename(path.c_str(), target_.c_str()) != 0) refuseToWrite(target_, errno);
+  }
+
+  Path path;
+
+ private:
+  Path target_;
+};
 
 bool writeAll(int descriptor, std::string_view text) {
   while (!text.empty()) {
@@ -19,18 +53,14 @@ bool writeAll(int descriptor, std::string_view text) {
   return true;
 }
 
-}  // namespace
-
-void writeFile(const Path& path, std::string_view text) {
+void stage(const Path& path, std::string_view text, std::list<Partial>& staged) {
   struct stat old{};
   const bool existed = stat(path.c_str(), &old) == 0;
   // A device or a pipe, such as /dev/stdout, is written to and not replaced.
   const bool replaces = !existed || S_ISREG(old.st_mode);
-  const Path target = replaces ? std::filesystem::weakly_canonical(path) : path;
-  // perf's build reads every *.json, so a leftover must not end that way.
-  const Path partial = replaces ? target.parent_path() / fmt::format(".pmetric-{}.part", getpid()) : target;
+  const Path& opened = replaces ? staged.emplace_back(path).path : path;
   const int descriptor =
-      open(partial.c_str(), O_WRONLY | O_CLOEXEC | (replaces ? O_CREAT | O_EXCL : 0), existed ? 0600 : 0666);
+      open(opened.c_str(), O_WRONLY | O_CLOEXEC | (replaces ? O_CREAT | O_EXCL : 0), existed ? 0600 : 0666);
   bool done = descriptor >= 0 && writeAll(descriptor, text);
   if (done && existed && replaces) {
     // Only root may keep another user's ownership, so failing at that is no error.
@@ -38,10 +68,39 @@ void writeFile(const Path& path, std::string_view text) {
     done = fchmod(descriptor, old.st_mode & 07777U) == 0 && fsync(descriptor) == 0;
   }
   if (descriptor >= 0) done = close(descriptor) == 0 && done;
-  if (done && (!replaces || rename(partial.c_str(), target.c_str()) == 0)) return;
-  const std::string reason = std::generic_category().message(errno);
-  if (replaces && descriptor >= 0) unlink(partial.c_str());
-  throw Refusal(fmt::format("cannot write {}: {}", path.string(), reason));
+  if (!done) refuseToWrite(path, errno);
+}
+
+}  // namespace
+
+void writeFile(const Path& path, std::string_view text) {
+  std::list<Partial> staged;
+  stage(path, text, staged);
+  for (const Partial& partial : staged) partial.commit();
+}
+
+void writeFiles(const std::map<Path, std::string>& files) {
+  std::list<Partial> staged;
+  for (const auto& [path, text] : files) stage(path, text, staged);
+  for (const Partial& partial : staged) partial.commit();
+}
+
+void requireVacant(const Path& path) {
+  if (fs::exists(fs::symlink_status(path)) && !(fs::is_directory(path) && fs::is_empty(path)))
+    throw Refusal(fmt::format("{} exists; remove it, or name another place", path.string()));
+}
+
+void createWhole(const Path& path, const std::function<void(const Path&)>& fill) {
+  try {
+    fs::create_directories(path.parent_path());
+    const Partial partial(path);
+    fill(partial.path);
+    requireVacant(path);
+    partial.commit();
+  } catch (const fs::filesystem_error& error) {
+    throw Refusal(fmt::format("cannot write {}: {}{}", path.string(), error.code().message(),
+                              error.path2().empty() ? "" : ", in copying " + error.path1().string()));
+  }
 }
 
 }  // namespace pmetric

@@ -44,6 +44,20 @@ std::string Symbol::label() const {
   return op == Op::Name || op == Op::Literal ? name : fmt::format("{}({})", spelling(op), name);
 }
 
+Expression Expression::extract(NodeId root, std::vector<NodeId>& origins) const {
+  origins = reachable(root);
+  Expression part;
+  for (const NodeId id : origins) {
+    Node& node = part.nodes.emplace_back(nodes[id]);
+    for (size_t at = 0; at < arity(node.op); ++at)
+      node.operands[at] = std::ranges::lower_bound(origins, node.operands[at]) - origins.begin();
+    if (!isSymbol(node.op)) continue;
+    part.symbols.push_back(symbols[node.symbol]);
+    node.symbol = part.symbols.size() - 1;
+  }
+  return part;
+}
+
 std::vector<NodeId> Expression::reachable(std::span<const NodeId> roots, size_t limit) const {
   // The marks outlive the call, so that a small walk in a large graph costs only its own size.
   thread_local std::vector<bool> seen;

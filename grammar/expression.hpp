@@ -106,6 +106,8 @@ struct Expression {
   std::vector<NodeId> reachable(NodeId from, size_t limit = SIZE_MAX) const {
     return reachable({&from, 1}, limit);
   }
+  /// The formula below `root` on its own. `origins` gets, for each of its nodes, the node that it copies.
+  Expression extract(NodeId root, std::vector<NodeId>& origins) const;
 };
 
 }  // namespace pmetric

@@ -69,19 +69,20 @@ class Portable {
   }
 };
 
-bool needsBrackets(Op parent, Op child, size_t position) {
-  if (child == Op::If) return parent != Op::If || position != 2;
-  if (!isInfix(parent) || !isInfix(child)) return false;
-  // Python ranks comparisons below the logical operators and perf above, so neither order is relied on.
-  return isComparison(child) || precedence(child) < precedence(parent) + (position == 1 ? 1 : 0);
-}
-
 std::string leafText(const Graph& graph, const Node& node) {
   if (node.op == Op::Number) return printNumber(node.number);
   return Symbol{node.op, escapeName(graph.symbols[node.symbol].name)}.label();
 }
 
 }  // namespace
+
+bool needsBrackets(Op parent, Op child, size_t position) {
+  if (parent == Op::Group) return false;
+  if (child == Op::If) return parent != Op::If || position != 2;
+  if (!isInfix(parent) || !isInfix(child)) return parent == Op::Negate && isInfix(child);
+  // Python ranks comparisons below the logical operators and perf above, so neither order is relied on.
+  return isComparison(child) || precedence(child) < precedence(parent) + (position == 1 ? 1 : 0);
+}
 
 std::string print(const Expression& expression, NodeId root, const PrintOptions& options) {
   const Portable portable(expression, root, options);

@@ -18,6 +18,8 @@ struct PrintOptions {
 /// provided that the names in it start with a letter.
 std::string print(const Expression& expression, NodeId root, const PrintOptions& options = {});
 
+/// Whether an operand, the first being at 0, needs brackets for both of perf's parsers to read it as one.
+bool needsBrackets(Op parent, Op child, size_t position);
 /// The shortest exact form that both parsers accept.
 std::string printNumber(double value);
 /// Puts a backslash before each '-', ',' and '='.

@@ -22,15 +22,21 @@ tl::expected<std::string, std::string> EditedFiles::read(const Path& file) const
 }
 
 size_t EditedFiles::fix(const Tree& tree, const std::vector<Finding>& findings) {
-  // A standard metric gives the same fix on each CPU that takes it.
-  std::map<const SourceFile*, std::map<uint32_t, Edit>> byFile;
+  std::vector<Edit> edits;
   for (const Finding& finding : findings) {
-    if (finding.fix) byFile[finding.fix->where.file].emplace(finding.fix->where.span.begin, *finding.fix);
+    if (finding.fix) edits.push_back(*finding.fix);
   }
+  return edit(tree, edits);
+}
+
+size_t EditedFiles::edit(const Tree& tree, const std::vector<Edit>& all) {
+  // A standard metric gives the same edit on each CPU that takes it.
+  std::map<const SourceFile*, std::map<uint32_t, Edit>> byFile;
+  for (const Edit& one : all) byFile[one.where.file].emplace(one.where.span.begin, one);
   size_t made = 0;
   for (const auto& file : tree.files) {
     std::vector<Edit> edits;
-    for (const auto& edit : byFile[&file->source]) edits.push_back(edit.second);
+    for (const auto& one : byFile[&file->source]) edits.push_back(one.second);
     made += edits.size();
     if (!edits.empty()) edited_[file->path] = applyEdits(file->source.text(), std::move(edits));
   }

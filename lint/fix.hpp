@@ -22,6 +22,8 @@ class EditedFiles : public FileSystem {
 
   /// Makes the fixes of some findings on a tree that was loaded from here, and returns how many.
   size_t fix(const Tree& tree, const std::vector<Finding>& findings);
+  /// The same for any edits, of which several may be alike.
+  size_t edit(const Tree& tree, const std::vector<Edit>& all);
   const std::map<Path, std::string>& edited() const { return edited_; }
 
  private:

@@ -107,13 +107,11 @@ ExitStatus runJob(Job job) {
   }
   const size_t fixes = options.fix ? fixInMemory(files, job) : 0;
   Report& report = console.keep(judge(job, files, gate.get()));
-  for (const auto& [path, text] : files.edited()) {
-    if (options.dryRun)
-      console.out << unifiedDiff(path.lexically_relative(console.workingDirectory).string(),
-                                 disk.read(path).value_or(""), text);
-    if (!options.dryRun) writeFile(path, text);
+  if (options.dryRun) {
+    console.out << patchFor(files.edited(), console.workingDirectory);
+    return fixes > 0 ? Findings : statusOf(report, options.failOn);
   }
-  if (options.dryRun) return fixes > 0 ? Findings : statusOf(report, options.failOn);
+  writeFiles(files.edited());
   report.fixed = fixes;
   report.listsResults = options.results || !options.metrics.empty() || !options.claims.empty();
   if (!options.dumpSmt.empty()) dumpScripts(report, console.resolve(options.dumpSmt));

@@ -109,6 +109,8 @@ class Evaluation {
 }  // namespace
 
 ExitStatus runEval(const Options& options, Console& console) {
+  if (!options.paths.empty()) return runEvalOnTree(options, console);
+
   const Evaluation evaluation(options, options.perf.empty() ? newestPerf() : perfNamed(options.perf));
   const bool sound = evaluation.findings.empty();
   if (options.format == "json") {

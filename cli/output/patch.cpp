@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 namespace pmetric {
 namespace {
 
 constexpr size_t context = 3;
+constexpr size_t lookAhead = 8;
 
 /// With their line endings.
 std::vector<std::string_view> linesOf(std::string_view text) {
@@ -31,31 +33,66 @@ std::string header(const std::string& path) {
   return '"' + quoted + '"';
 }
 
-}  // namespace
+using Lines = std::vector<std::string_view>;
+
+/// Each line with its sign. Our edits are small, so the files are brought back in step by looking a little
+/// ahead.
+std::vector<std::pair<char, std::string_view>> align(const Lines& old, const Lines& now) {
+  std::vector<std::pair<char, std::string_view>> lines;
+  for (size_t from = 0, to = 0; from < old.size() || to < now.size();) {
+    const auto agree = [&](size_t gone, size_t added) {
+      return from + gone < old.size() && to + added < now.size() && old[from + gone] == now[to + added];
+    };
+    if (agree(0, 0)) {
+      lines.emplace_back(' ', old[from++]);
+      ++to;
+      continue;
+    }
+    std::pair<size_t, size_t> step{1, 1};
+    for (size_t distance = lookAhead; distance > 0; --distance) {
+      for (size_t gone = 0; gone <= distance; ++gone)
+        step = agree(gone, distance - gone) ? std::pair(gone, distance - gone) : step;
+    }
+    for (; step.first > 0 && from < old.size(); --step.first) lines.emplace_back('-', old[from++]);
+    for (; step.second > 0 && to < now.size(); --step.second) lines.emplace_back('+', now[to++]);
+  }
+  return lines;
+}
 
 std::string unifiedDiff(const std::string& path, std::string_view before, std::string_view after) {
-  const auto old = linesOf(before);
-  const auto now = linesOf(after);
-  const auto differs = [&](size_t at) { return old.at(at) != now.at(at); };
+  const auto lines = align(linesOf(before), linesOf(after));
   std::string patch = fmt::format("--- {}\n+++ {}\n", header("a/" + path), header("b/" + path));
-  const auto add = [&](char sign, std::string_view line) {
-    patch +=
-        fmt::format("{}{}{}", sign, line, line.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
-  };
-  for (size_t at = 0; at < old.size(); ++at) {
-    if (!differs(at)) continue;
+  size_t gone = 0;
+  size_t added = 0;
+  for (size_t at = 0; at < lines.size(); ++at) {
+    if (lines[at].first == ' ') continue;
     size_t last = at;
-    for (size_t next = at; next < old.size() && next <= last + 2 * context; ++next)
-      last = differs(next) ? next : last;
+    for (size_t next = at; next < lines.size() && next <= last + 2 * context + 1; ++next)
+      last = lines[next].first != ' ' ? next : last;
     const size_t first = at - std::min(at, context);
-    const size_t end = std::min(last + context + 1, old.size());
-    patch += fmt::format("@@ -{0},{1} +{0},{1} @@\n", first + 1, end - first);
-    for (size_t line = first; line < end; ++line) {
-      add(differs(line) ? '-' : ' ', old[line]);
-      if (differs(line)) add('+', now[line]);
-    }
-    at = end - 1;
+    const auto hunk = std::span(lines).subspan(first, std::min(last + context + 1, lines.size()) - first);
+    const auto count = [&](char sign) {
+      return static_cast<size_t>(std::ranges::count(hunk, sign, [](const auto& line) { return line.first; }));
+    };
+    patch += fmt::format("@@ -{},{} +{},{} @@\n", first + 1 - added, hunk.size() - count('+'),
+                         first + 1 - gone, hunk.size() - count('-'));
+    for (const auto& [sign, line] : hunk)
+      patch +=
+          fmt::format("{}{}{}", sign, line, line.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
+    gone += count('-');
+    added += count('+');
+    at = first + hunk.size() - 1;
   }
+  return patch;
+}
+
+}  // namespace
+
+std::string patchFor(const std::map<Path, std::string>& files, const Path& workingDirectory) {
+  std::string patch;
+  for (const auto& [path, text] : files)
+    patch += unifiedDiff(path.lexically_relative(workingDirectory).string(),
+                         DiskFiles().read(path).value_or(""), text);
   return patch;
 }
 

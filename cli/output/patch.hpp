@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <string>
-#include <string_view>
+
+#include "arch/file_system.hpp"
 
 namespace pmetric {
 
-/// A unified diff that `git apply` and `patch -p1` take, for an edit that keeps the number of lines.
-std::string unifiedDiff(const std::string& path, std::string_view before, std::string_view after);
+/// A unified diff, from the files on disk to these texts, that `git apply` and `patch -p1` take.
+std::string patchFor(const std::map<Path, std::string>& files, const Path& workingDirectory);
 
 }  // namespace pmetric

@@ -6,8 +6,6 @@
 
 namespace pmetric {
 
-namespace {
-
 void writeResult(std::ostream& out, const Result& result, const Palette& palette) {
   const std::string verdict = fmt::format("{:12}", nameOf(result.verdict));
   const std::string subject = result.claim.empty() ? fmt::format("{}: ", result.property) : "";
@@ -29,6 +27,8 @@ void writeResult(std::ostream& out, const Result& result, const Palette& palette
   if (!result.causedBy.empty() && result.causedBy != result.metric)
     line(fmt::format("because of the fault in {}", result.causedBy));
 }
+
+namespace {
 
 void writeResults(std::ostream& out, const Report& report, const Palette& palette) {
   std::string last;

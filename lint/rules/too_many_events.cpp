@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "arch/counter_limits.hpp"
 #include "arch/pmu_name.hpp"
 #include "lint/rule.hpp"
 
@@ -10,29 +11,10 @@ namespace {
 
 constexpr size_t largestFormula = 4000;
 
-std::map<std::string, uint64_t> listedCounters(const Cpu& cpu) {
-  std::map<std::string, uint64_t> counters;
-  for (const JsonFile* file : cpu.files) {
-    for (const Entry& entry : file->entries) {
-      const Field* generic = file->describesGroups() ? nullptr : entry.find(Key::CountersNumGeneric);
-      const std::string_view unit = entry.text(Key::Unit);
-      if (generic != nullptr)
-        counters[pmuOfUnit(unit == "core" ? "" : unit, *cpu.perf)] = parseInteger(generic->text).value_or(0);
-    }
-  }
-  return counters;
-}
-
-/// Cycles, instructions and the top-down events have fixed counters on the CPUs that list their counters.
-bool needsGeneralCounter(const Counter& counter) {
-  if (counter.origin == Counter::Origin::Json && counter.terms.empty())
-    return !contains(lower(counter.event->text(Key::Counter)), "fixed") && !counter.isLatency();
-  return counter.origin == Counter::Origin::Json || counter.origin == Counter::Origin::Terms;
-}
-
 /// By PMU, the events that need a counter. Of a test on literals perf opens one arm, and the plainer is
 /// counted.
-std::map<std::string, size_t> countersNeeded(const Cpu& cpu, const Metric& metric) {
+std::map<std::string, size_t> countersNeeded(const Cpu& cpu, const CounterLimits& limits,
+                                             const Metric& metric) {
   std::map<std::string, size_t> needed;
   std::set<NodeId> seen;
   for (std::vector<NodeId> pending{metric.expr.root()}; !pending.empty() && seen.size() < largestFormula;) {
@@ -40,7 +22,8 @@ std::map<std::string, size_t> countersNeeded(const Cpu& cpu, const Metric& metri
     const Node& node = cpu.graph[id];
     pending.pop_back();
     if (!seen.insert(id).second) continue;
-    if (node.op == Op::Name && needsGeneralCounter(cpu.counterAt(id))) ++needed[cpu.counterAt(id).pmu];
+    if (node.op == Op::Name && limits.demandOf(cpu.counterAt(id)).needsGeneralCounter())
+      ++needed[cpu.counterAt(id).pmu];
     if (node.op == Op::If && cpu.dimensions[node.condition()].constant) {
       pending.push_back(cpu.dimensions[node.whenFalse()].constant ? node.whenTrue() : node.whenFalse());
     } else {
@@ -51,11 +34,11 @@ std::map<std::string, size_t> countersNeeded(const Cpu& cpu, const Metric& metri
 }
 
 void check(const Cpu& cpu, Reporter& report) {
-  const auto counters = listedCounters(cpu);
+  const CounterLimits limits(cpu);
   for (const Metric& metric : cpu.metrics) {
     if (!metric.expr.sound() || !metric.text(Key::MetricConstraint).empty()) continue;
-    for (const auto& [pmu, needed] : countersNeeded(cpu, metric)) {
-      const uint64_t available = counters.contains(pmu) ? counters.at(pmu) : cpu.drivers.counters(pmu);
+    for (const auto& [pmu, needed] : countersNeeded(cpu, limits, metric)) {
+      const unsigned available = limits.general(pmu);
       if (available == 0 || needed <= available) continue;
       report.add(metric.where(), metric,
                  fmt::format("the metric needs {} counters on {}, which has {}", needed,

@@ -99,7 +99,9 @@ MUTATIONS: dict[str, Mutation] = {
     "times for divide": rewriting("MetricExpr", rf" / (?={PLAIN_NAME})", " * "),
     "ratio upside down": rewriting("MetricExpr", rf"^({PLAIN_NAME}) / ({PLAIN_NAME})$", r"\2 / \1"),
     "plus for minus": rewriting("MetricExpr", " - ", " + "),
-    "operand repeated": rewriting("MetricExpr", rf"(?<=\()({PLAIN_NAME}) \+ {PLAIN_NAME}(?= \+|\))", r"\1 + \1"),
+    "operand repeated": rewriting(
+        "MetricExpr", rf"(?<=\()({PLAIN_NAME}) \+ {PLAIN_NAME}(?= \+|\))", r"\1 + \1"
+    ),
     "formula copied": from_neighbour("MetricExpr"),
     "unit copied": from_neighbour("ScaleUnit"),
     "modifier lost": rewriting("MetricExpr", r"(?<=:k / )([\w.]+):k", r"\1"),
@@ -153,7 +155,8 @@ def main() -> None:
                     before[file.parent] = findings(options.binary, file.parent, options.perf)
                 original = file.read_text()
                 file.write_text(text)
-                new = {f[0] for f in findings(options.binary, file.parent, options.perf) - before[file.parent]}
+                after = findings(options.binary, file.parent, options.perf)
+                new = {f[0] for f in after - before[file.parent]}
                 file.write_text(original)
                 outcome = "caught" if new - {"note"} else "noted" if new else "missed"
                 tally.update(["planted", outcome])

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "verify/symbolic/derived_facts.hpp"
+#include "verify/symbolic/scaled_forms.hpp"
 #include "verify/symbolic/workbench.hpp"
 
 namespace pmetric {
@@ -34,7 +35,8 @@ bool identicalInEveryCase(Prover& prover, NodeId a, NodeId b) {
 }  // namespace
 
 Equivalence::Equivalence(const std::vector<const Cpu*>& cpus, Solver& solver)
-    : prover_(std::make_unique<Prover>(solver)) {
+    : prover_(std::make_unique<Prover>(solver)),
+      forms_(std::make_unique<ScaledForms>(prover_->space.graph())) {
   for (const Cpu* cpu : cpus) {
     for (NodeId id = 0; id < cpu->graph.nodes.size(); ++id) {
       if (isSymbol(cpu->graph[id].op)) prover_->space.import(*cpu, id);
@@ -61,6 +63,7 @@ Comparison Equivalence::compare(const Shown& a, const Shown& b) {
   const NodeId second = shownNode(b);
   if (first == noNode || second == noNode) return {.reason = std::string(Space::refusal)};
   if (first == second) return {Kind::Identical};
+  if (forms_->formOf(first) == forms_->formOf(second)) return {Kind::Equivalent};
 
   const NodeId apart = space.add(Op::Subtract, first, second);
   const NodeId size = space.add(Op::Max, first, space.add(Op::Negate, first));

@@ -8,6 +8,7 @@
 namespace pmetric {
 
 class Prover;
+class ScaledForms;
 class Solver;
 
 /// A formula of a CPU, times the factor that perf shows it with.
@@ -63,6 +64,7 @@ class Equivalence {
   NodeId shownNode(const Shown& shown);
 
   std::unique_ptr<Prover> prover_;
+  std::unique_ptr<ScaledForms> forms_;
 };
 
 }  // namespace pmetric

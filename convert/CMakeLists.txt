@@ -1,0 +1,1 @@
+pmetric_library(pmetric_convert USES pmetric_lint pmetric_symbolic)

@@ -1,0 +1,1 @@
+pmetric_library(pmetric_live USES pmetric_arch)

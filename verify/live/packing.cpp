@@ -1,0 +1,102 @@
+#include "verify/live/packing.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <random>
+
+namespace pmetric {
+namespace {
+
+constexpr size_t roundsPerSet = 8;
+constexpr size_t mostRounds = 2000;
+
+/// The best packing is NP-hard to find. This fills groups greedily, then empties and refills a few at a time.
+class Packer {
+ public:
+  Packer(const std::vector<EventSet>& sets, const std::function<bool(const EventSet&)>& fits)
+      : sets_(sets), fits_(fits) {}
+
+  std::vector<size_t> run() {
+    std::vector<size_t> all(sets_.size());
+    std::iota(all.begin(), all.end(), 0);
+    insert(all);
+    for (size_t round = 0; groups_.size() > 1 && round < std::min(mostRounds, roundsPerSet * sets_.size());
+         ++round)
+      improve();
+    std::vector<size_t> homes(sets_.size());
+    for (size_t at = 0; at < groups_.size(); ++at) {
+      for (const size_t set : groups_[at].sets) homes[set] = at;
+    }
+    return homes;
+  }
+
+ private:
+  struct Group {
+    std::vector<size_t> sets;
+    EventSet events;
+  };
+
+  size_t cost() const {
+    return std::accumulate(groups_.begin(), groups_.end(), size_t{0},
+                           [](size_t sum, const Group& group) { return sum + group.events.size(); });
+  }
+
+  bool fitsOnce(const EventSet& events) {
+    const auto known = verdicts_.find(events);
+    return (known != verdicts_.end() ? known : verdicts_.emplace(events, fits_(events)).first)->second;
+  }
+
+  /// Each goes where it adds the fewest events, the largest first.
+  void insert(std::vector<size_t> sets) {
+    std::ranges::stable_sort(sets, std::greater(), [&](size_t set) { return sets_[set].size(); });
+    EventSet joined;
+    for (const size_t set : sets) {
+      Group* best = nullptr;
+      EventSet bestEvents = sets_[set];
+      size_t fewest = sets_[set].size();
+      for (Group& group : groups_) {
+        joined.clear();
+        std::ranges::set_union(group.events, sets_[set], std::back_inserter(joined));
+        const size_t added = joined.size() - group.events.size();
+        if (added >= fewest || (added > 0 && joined.size() > sets_[set].size() && !fitsOnce(joined)))
+          continue;
+        std::tie(best, bestEvents, fewest) = std::tuple(&group, joined, added);
+        if (added == 0) break;
+      }
+      if (best == nullptr) best = &groups_.emplace_back();
+      best->sets.push_back(set);
+      best->events = bestEvents;
+    }
+  }
+
+  void improve() {
+    std::vector<Group> before = groups_;
+    const size_t oldCost = cost();
+    std::vector<size_t> loose;
+    for (int emptied = 0; emptied < 3 && !groups_.empty(); ++emptied) {
+      const auto group = groups_.begin() + static_cast<ptrdiff_t>(random_() % groups_.size());
+      for (const size_t set : group->sets)
+        loose.insert(loose.begin() + static_cast<ptrdiff_t>(random_() % (loose.size() + 1)), set);
+      groups_.erase(group);
+    }
+    insert(loose);
+    if (cost() > oldCost) groups_ = std::move(before);
+  }
+
+  const std::vector<EventSet>& sets_;
+  const std::function<bool(const EventSet&)>& fits_;
+  std::vector<Group> groups_;
+  std::map<EventSet, bool> verdicts_;
+  /// Its sequence is fixed by the standard, so every machine makes the same plan.
+  std::minstd_rand random_;
+};
+
+}  // namespace
+
+std::vector<size_t> packSets(const std::vector<EventSet>& sets,
+                             const std::function<bool(const EventSet&)>& fits) {
+  return Packer(sets, fits).run();
+}
+
+}  // namespace pmetric
