@@ -41,12 +41,25 @@ Calculation::Calculation(const Cpu& cpu, NodeId root, const MachineFacts& machin
   }
 }
 
-double Calculation::value(std::span<const double> counts) const {
+std::span<const double> Calculation::values(std::span<const double> counts) const {
   thread_local std::vector<double> symbols;
-  thread_local std::vector<double> values;
+  thread_local std::vector<double> all;
   symbols = answers_;
   for (size_t at = 0; at < inputs_.size(); ++at) symbols[inputs_[at].symbol] = counts[at];
-  return evaluate(expression_, symbols, *perf_, values) ? NAN : values.back();
+  if (evaluate(expression_, symbols, *perf_, all)) all.clear();
+  return all;
+}
+
+double Calculation::value(std::span<const double> counts) const {
+  const auto all = values(counts);
+  return all.empty() ? NAN : all.back();
+}
+
+std::optional<std::tuple<double, Op, double>> Calculation::comparison(std::span<const double> counts) const {
+  const Node& root = expression_.nodes.back();
+  const auto all = values(counts);
+  if (!isComparison(root.op) || all.empty()) return std::nullopt;
+  return std::tuple(all[root.left()], root.op, all[root.right()]);
 }
 
 }  // namespace pmetric

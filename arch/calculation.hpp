@@ -35,8 +35,13 @@ class Calculation {
   const std::vector<std::string>& unanswered() const { return unanswered_; }
   /// `counts` has one value for each input.
   double value(std::span<const double> counts) const;
+  /// For a comparison, its operator and the values of its two sides.
+  std::optional<std::tuple<double, Op, double>> comparison(std::span<const double> counts) const;
 
  private:
+  /// The value of each node, until the next call; none if perf gives up.
+  std::span<const double> values(std::span<const double> counts) const;
+
   const PerfVersion* perf_;
   Expression expression_;
   std::vector<double> answers_;

@@ -163,6 +163,9 @@ class Resolver {
   void addTerm(Term term) {
     if (term.name == "event" && term.value && !isDigit((*term.value)[0]) && *term.value != "?")
       term = {*term.value};
+    // The PMU of an event that we cannot look up is not known either.
+    if (counter_.origin == Origin::Unknown && !counter_.unchecked.empty())
+      return counter_.terms.push_back(std::move(term));
     const Offer offer = cpu_.drivers.term(counter_.pmu, term.name);
     const bool builtIn = listed(builtInTerms, term.name) || listed(cpu_.perf->laterTerms, term.name);
     if (!builtIn && offer == Offer::Never && !term.value && counter_.eventName.empty())

@@ -53,7 +53,7 @@ std::optional<Path> architectureAround(const FileSystem& files, Path folder) {
 std::optional<Path> treeBelow(const FileSystem& files, const Path& folder) {
   for (const std::string_view below :
        {kernelToArch, kernelToArch.substr(6), kernelToArch.substr(11), kernelToArch.substr(22), {}}) {
-    const Path root = below.empty() ? folder : folder / below;
+    Path root = below.empty() ? folder : folder / below;
     if (files.isFolder(root) && std::ranges::any_of(files.list(root), [&](const FileSystem::Item& item) {
           return isSubfolder(item) && isArchitecture(files, root / item.name);
         })) {
@@ -210,7 +210,7 @@ Path treeAround(const FileSystem& files, const Path& workingDirectory) {
 
 std::optional<Path> kernelArchFolder(const FileSystem& files, const Path& path) {
   for (Path folder = path; folder.has_relative_path(); folder = folder.parent_path()) {
-    const Path arch = folder / kernelToArch;
+    Path arch = folder / kernelToArch;
     if ((isWithin(path, arch) || isWithin(arch, path)) && files.isFolder(arch)) return arch;
   }
   return std::nullopt;

@@ -47,8 +47,8 @@ void parallelFor(size_t count, unsigned jobs, const std::function<void(size_t)>&
         placed.wait(false);
       }));
     }
-  } catch (
-      const std::system_error&) {  // NOLINT(bugprone-empty-catch): the threads that did start do the work
+    // NOLINTNEXTLINE(bugprone-empty-catch): the threads that did start do the work
+  } catch (const std::system_error&) {
   }
   placed.test_and_set();
   placed.notify_all();

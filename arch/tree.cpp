@@ -223,7 +223,8 @@ class Loader {
     cpu.drivers = Drivers(options_.kernel != nullptr ? *options_.kernel : Kernel::builtIn(),
                           architecture.family, cpu.cpuids, perf_);
     collectDefinitions(cpu, formulas_);
-    cpu.hasEventList = !architecture.name.empty() || options_.events || !cpu.events.empty();
+    cpu.hasEventList = (!architecture.name.empty() && !options_.eventsMayBeElsewhere) || options_.events ||
+                       !cpu.events.empty();
     linkMetrics(cpu);
   }
 

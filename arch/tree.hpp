@@ -26,13 +26,25 @@ struct LoadOptions {
   std::function<bool(const ArchitectureFolder&, const CpuFolder&)> wanted;
   /// Asked about each other CPU of their architectures; one that passes is loaded to be compared with.
   std::function<bool(const ArchitectureFolder&, const CpuFolder&)> alsoLoad;
+  /// Whether a CPU of a tree that has no event at all is taken to have no event list.
+  bool eventsMayBeElsewhere = false;
   unsigned jobs = 1;
+};
+
+struct Tree;
+struct Finding;
+
+/// Where the files of a tree were converted from.
+struct Provenance {
+  virtual ~Provenance() = default;
+  /// Moves findings to their places in the original files, and adds those of the conversion.
+  virtual void restore(const Tree& tree, std::vector<Finding>& findings) const = 0;
 };
 
 /// Everything that a run has read. Its parts point at one another, and stay put when it moves.
 struct Tree {
   Tree() = default;
-  Tree(Tree&&) = default;
+  Tree(Tree&&) noexcept = default;
   Tree& operator=(Tree&&) = default;
 
   const PerfVersion* perf = nullptr;
@@ -41,6 +53,8 @@ struct Tree {
   std::deque<Cpu> cpus;
   /// What was left out, each with the reason.
   std::vector<std::string> skipped;
+  /// Null for files that are in perf's own form.
+  std::shared_ptr<const Provenance> provenance;
 };
 
 /// Reads and resolves the CPUs that the options pick, which may be none. Faults in the files are kept in

@@ -1,5 +1,6 @@
 # A build environment with a matching ANTLR tool and runtime, for systems other than Debian 12:
 #   micromamba create -f ci/environment.yml && micromamba run -n pmetric ./pmetric lint docs/example
+# conda-forge has no libcsv, so take that one library from the system (libcsv-dev, libcsv-devel).
 name: pmetric
 channels:
   - conda-forge
@@ -21,4 +22,6 @@ dependencies:
   - pkg-config
   - tomlplusplus
   - tsl_robin_map
-  - libz3
+    - libz3
+  - libzip
+  - pugixml

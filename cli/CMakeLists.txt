@@ -4,7 +4,7 @@ target_compile_definitions(pmetric_cli PRIVATE PMETRIC_VERSION="${PROJECT_VERSIO
 add_executable(pmetric main.cpp)
 target_link_libraries(pmetric PRIVATE pmetric_cli)
 set_target_properties(pmetric PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS pmetric)
+
 
 # Exact arithmetic allocates for every number, and mimalloc takes a fifth off `check`.
 find_library(MIMALLOC_LIBRARY mimalloc)

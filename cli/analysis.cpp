@@ -8,8 +8,10 @@
 #include "arch/reporter.hpp"
 #include "cli/rule_catalogue.hpp"
 #include "cli/settings.hpp"
+#include "cli/vendor_input.hpp"
 #include "grammar/print.hpp"
 #include "lint/lint.hpp"
+#include "verify/live/judging/rules.hpp"
 #include "verify/symbolic/verify.hpp"
 
 namespace pmetric {
@@ -55,7 +57,7 @@ VerifyOptions verifyOptions(const Options& options, const Config& config, Consol
   return wanted;
 }
 
-void addVerification(Report& report, Tree& tree, VerifyOptions wanted, bool linted) {
+void addVerification(Report& report, Tree& tree, const VerifyOptions& wanted, bool linted) {
   VerifyResult verified = verify(tree, wanted);
   for (const auto& [statement, reason] : verified.unbound) {
     if (statement->origin.starts_with("--"))
@@ -90,12 +92,15 @@ void addVerification(Report& report, Tree& tree, VerifyOptions wanted, bool lint
 Tree Job::loadFrom(const FileSystem& files) const {
   LoadOptions withKernel = load;
   withKernel.kernel = config.kernel ? &*config.kernel : nullptr;
-  return loadTree(files, withKernel);
+  return loadAnyFormat(files, withKernel, options);
 }
 
 bool Job::runs(const RuleInfo& rule) const {
   const std::vector<const RuleInfo*> ofVerify = verifyRules();
   if (std::ranges::find(ofVerify, &rule) != ofVerify.end()) return verifies && options.claims.empty();
+  if (std::ranges::any_of(liveRules(), [&](const RuleInfo& live) { return &live == &rule; }))
+    return judgesCounts;
+  if (judgesCounts) return false;
   // Without the other rules, a file that cannot be read must still not pass for an empty one.
   if (!lints) return listed("invalid-json wrong-type", rule.name);
   return options.notes || rule.severity != Severity::Note || config.policy.raises(rule.name);
@@ -129,8 +134,9 @@ Report analyse(Tree& tree, const Job& job) {
   if (job.verifies) {
     VerifyOptions wanted = verifyOptions(options, job.config, *job.console);
     wanted.jobs = job.load.jobs;
-    addVerification(report, tree, std::move(wanted), job.lints);
+    addVerification(report, tree, wanted, job.lints);
   }
+  if (tree.provenance) tree.provenance->restore(tree, report.findings);
   sortFindings(report.findings);
   return report;
 }

@@ -12,6 +12,7 @@ namespace pmetric {
 struct Job {
   bool lints = false;
   bool verifies = false;
+  bool judgesCounts = false;
   Options options;
   LoadOptions load;
   Config config;

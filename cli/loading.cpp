@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include "arch/selection.hpp"
+#include "cli/vendor_input.hpp"
 
 namespace pmetric {
 namespace {
@@ -27,15 +28,18 @@ LoadOptions loadOptions(const Options& options, const Console& console) {
   return load;
 }
 
+Config configOnDisk(const Options& options, const std::vector<Path>& paths, const Console& console) {
+  const DiskFiles disk;
+  return Config::load(disk,
+                      options.config.empty() ? Config::find(disk, paths) : console.resolve(options.config),
+                      console.workingDirectory);
+}
+
 Loaded& loadWithConfig(const Options& options, Console& console) {
   Loaded& loaded = console.keep(Loaded{.options = loadOptions(options, console)});
-  const DiskFiles disk;
-  loaded.config = Config::load(
-      disk,
-      options.config.empty() ? Config::find(disk, loaded.options.paths) : console.resolve(options.config),
-      console.workingDirectory);
+  loaded.config = configOnDisk(options, loaded.options.paths, console);
   if (loaded.config.kernel) loaded.options.kernel = &*loaded.config.kernel;
-  loaded.tree = loadTree(disk, loaded.options);
+  loaded.tree = loadAnyFormat(DiskFiles(), loaded.options, options);
   Selection(options.metrics).requireMatches({&loaded.tree});
   return loaded;
 }

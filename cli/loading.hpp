@@ -11,6 +11,9 @@ namespace pmetric {
 /// directory.
 LoadOptions loadOptions(const Options& options, const Console& console);
 
+/// The file that --config names, or else the one above the paths.
+Config configOnDisk(const Options& options, const std::vector<Path>& paths, const Console& console);
+
 /// The files that a command line names, as they are on disk.
 struct Loaded {
   Config config;

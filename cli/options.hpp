@@ -43,9 +43,24 @@ struct Options {
   /// The value of `--to`.
   std::string to;
 
+  std::vector<std::string> models;
+  std::string sheet;
+  std::vector<std::string> columns;
+  std::string encoding = "UTF-8";
+  std::string into;
+
   bool noWatchdog = false;
   unsigned counters = 0;
   bool explain = false;
+
+  std::vector<std::string> command;
+  std::string recording;
+  std::string save;
+  bool script = false;
+  bool systemWide = false;
+  unsigned interval = 0;
+  unsigned repeats = 1;
+  unsigned passes = 0;
 
   /// The formula of `eval`, or the rule that `rules` explains.
   std::string subject;

@@ -4,6 +4,11 @@
 
 namespace pmetric {
 
+bool Report::fails(std::string_view least) const {
+  return workloadFailed || count(Severity::Error) > 0 || (least != "error" && count(Severity::Warning) > 0) ||
+         (least == "unknown" && !undecided().empty());
+}
+
 std::vector<std::string> Report::undecided() const {
   std::vector<std::string> all;
   all.reserve(notChecked.size());

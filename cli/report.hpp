@@ -29,6 +29,11 @@ struct Report {
   /// Entries of the baseline that match nothing any more.
   size_t stale = 0;
   size_t fixed = 0;
+  /// Sentences for the summary.
+  std::vector<std::string> remarks;
+
+  /// Whether the command that `live` counted failed.
+  bool workloadFailed = false;
 
   bool verified = false;
   std::vector<Result> results;
@@ -40,6 +45,8 @@ struct Report {
   size_t count(Verdict verdict) const { return std::ranges::count(results, verdict, &Result::verdict); }
   /// A phrase for each thing that was not checked, and for each unknown verdict.
   std::vector<std::string> undecided() const;
+  /// By the value of --fail-on.
+  bool fails(std::string_view least) const;
   size_t restated() const { return std::ranges::count(results, true, &Result::restatesClaim); }
 };
 

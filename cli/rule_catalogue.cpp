@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "convert/import/draft.hpp"
 #include "grammar/nearest.hpp"
 #include "lint/policy.hpp"
 #include "lint/rule.hpp"
+#include "verify/live/judging/rules.hpp"
 #include "verify/symbolic/verify.hpp"
 
 namespace pmetric {
@@ -12,7 +14,8 @@ namespace pmetric {
 const std::vector<const RuleInfo*>& allRules() {
   static const auto rules = [] {
     std::vector<const RuleInfo*> all = verifyRules();
-    all.push_back(&unusedWaiver);
+    all.insert(all.end(), {&unusedWaiver, &notConverted});
+    for (const RuleInfo& rule : liveRules()) all.push_back(&rule);
     for (const Rule* rule : lintRules()) all.push_back(&rule->info);
     std::ranges::sort(all, {}, &RuleInfo::name);
     return all;

@@ -41,6 +41,7 @@ class CommandLine {
     addFormat(diff, {"text", "json", "markdown"});
 
     addConvert();
+    addLive();
 
     CLI::App& show =
         addOnOnePath(app, "show", "List groups and metrics, or explain those that -M names", runShow);
@@ -104,6 +105,37 @@ class CommandLine {
         ->check(CLI::NonNegativeNumber.description(""));
   }
 
+  void addLive() {
+    CLI::App& live = addOnOnePath(app, "live", "Judge formulas on real counts", runLive);
+    live.footer("Put a command to count after '--'. Without one, built-in workloads are counted.");
+    addRepeatable(live, "--set", options.settings, "Give a #literal or a source_count(EVENT) a value",
+                  "NAME=VALUE");
+    CLI::Option* recording = live.add_option("--recording", options.recording,
+                                             "Judge the output of perf stat or --save; - is standard input")
+                                 ->type_name("FILE");
+    live.add_flag("--script", options.script,
+                  "Print a shell script that makes a recording with a target's own perf")
+        ->excludes(recording);
+    live.add_option("--save", options.save, "Also write the counts as a recording")
+        ->type_name("FILE")
+        ->excludes(recording, "--script");
+    live.add_flag("-a,--all-cpus", options.systemWide, "Count the whole system")->excludes(recording);
+    const auto addCount = [&](const std::string& name, unsigned& value, const std::string& help,
+                              const std::string& unit) {
+      return live.add_option(name, value, help)
+          ->type_name(unit)
+          ->check(CLI::Range(1, 3600000).description(""))
+          ->excludes(recording, "--script");
+    };
+    CLI::Option* interval =
+        addCount("-I,--interval", options.interval, "Judge each interval of this length", "MS");
+    addCount("-r,--repeat", options.repeats, "Run the workload N times, and judge the mean", "N")
+        ->excludes(interval);
+    addCount("--passes", options.passes, "Share the groups out over N runs of the workload", "N")
+        ->excludes(interval);
+    addReportOptions(live);
+  }
+
   void addConvert() {
     CLI::App& convert =
         *app.add_subcommand("convert", "Rewrite formulas, or change their format")->require_subcommand(1);
@@ -125,6 +157,23 @@ class CommandLine {
         ->type_name("")
         ->check(CLI::IsMember({"scale-unit", "formula"}))
         ->required();
+
+    CLI::App& import =
+        add(convert, "import", "Convert a vendor's sheet or JSON to perf's files, and lint them", runImport);
+    import
+        .add_option("INPUT", options.paths,
+                    "A CSV, TSV or xlsx sheet, Intel's or Arm's JSON, or a perfmon checkout")
+        ->type_name("")
+        ->required();
+    import.add_option("-o,--output", options.output, "The folder to make")->type_name("OUT")->required();
+    import.add_option("--into", options.into, "Refer to this tree's standard Arm events")->type_name("TREE");
+    addExprEvents(import);
+    addInputOptions(import);
+    addReportOptions(import);
+
+    addOnOnePath(convert, "export", "Write one CPU's metrics as a sheet", runExport)
+        .add_option("-o,--output", options.output, "A .csv, .tsv or .xlsx file (default: print CSV)")
+        ->type_name("OUT");
   }
 
   /// An option that takes one value each time, so that it never swallows a path.
@@ -147,9 +196,7 @@ class CommandLine {
     CLI::App& to = add(name, description, action);
     to.add_option("PATH", options.paths, pathHelp)->type_name("");
     addSelectionOptions(to);
-    to.add_flag("--notes", options.notes, "Also show notes: style, consistency and guesses");
-    addFormat(to, reportFormats());
-    addRepeatable(to, "--report", options.reports, "Also write a report to a file", "FORMAT=FILE");
+    addReportOptions(to);
     CLI::Option* base =
         to.add_option("--base", options.base, "Report only what is new since this git revision")
             ->type_name("REV");
@@ -164,12 +211,18 @@ class CommandLine {
     to.add_flag("--update-baseline", options.updateBaseline,
                 "Record today's findings in the baseline, and prune those that are gone")
         ->excludes(base, staged, hook);
+    return to;
+  }
+
+  void addReportOptions(CLI::App& to) {
+    to.add_flag("--notes", options.notes, "Also show notes: style, consistency and guesses");
+    addFormat(to, reportFormats());
+    addRepeatable(to, "--report", options.reports, "Also write a report to a file", "FORMAT=FILE");
     to.add_option("--fail-on", options.failOn,
                   "The least that fails the run; 'unknown' adds whatever was not decided or not checked")
         ->type_name("")
         ->check(CLI::IsMember({"error", "warning", "unknown"}))
         ->capture_default_str();
-    return to;
   }
 
   void addLintOptions(CLI::App& to) {
@@ -196,6 +249,21 @@ class CommandLine {
         ->delimiter(',');
     to.add_option("--cpuid", options.cpuid, "Only the CPU that the mapfile gives this id")->type_name("ID");
     addRepeatable(to, "-M,--metrics", options.metrics, "Only these metrics or groups", "A,B")->delimiter(',');
+    addInputOptions(to);
+  }
+
+  void addInputOptions(CLI::App& to) {
+    const std::string vendors = "Options for vendors' files";
+    addRepeatable(to, "--model", options.models, "Only these of Intel's models, such as SPR", "A,B")
+        ->delimiter(',')
+        ->group(vendors);
+    to.add_option("--sheet", options.sheet, "The tab of a workbook")->type_name("NAME")->group(vendors);
+    addRepeatable(to, "--column", options.columns, "What a heading stands for, as in formula=Equation",
+                  "KEY=HEADING")
+        ->group(vendors);
+    to.add_option("--encoding", options.encoding, "That of a CSV file that is not UTF-8")
+        ->type_name("NAME")
+        ->group(vendors);
     addPerf(to, "The release of perf to follow (default: the surrounding kernel's, else the newest)");
     to.add_option("--events", options.events, "The event list for files that lie in no tree")
         ->type_name("PATH");
@@ -214,6 +282,12 @@ int run(std::vector<std::string> arguments, Console& console) {
     CommandLine line;
     try {
       if (arguments.empty()) throw CLI::CallForHelp();
+      // Nothing in the command that `live` counts is ours to read.
+      if (const auto mark = std::ranges::find(arguments, "--");
+          arguments[0] == "live" && mark != arguments.end()) {
+        line.options.command.assign(mark + 1, arguments.end());
+        arguments.erase(mark, arguments.end());
+      }
       std::ranges::reverse(arguments);
       line.app.parse(std::vector(arguments));
     } catch (const CLI::ParseError& error) {

@@ -1,1 +1,10 @@
-pmetric_library(pmetric_convert USES pmetric_lint pmetric_symbolic)
+find_package(pugixml REQUIRED)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_file(CSV_HEADER csv.h REQUIRED)
+# conda-forge lacks libcsv. A copy of its header keeps the system's others away from conda's compiler.
+configure_file(${CSV_HEADER} csv.h COPYONLY)
+
+pmetric_library(pmetric_convert USES pmetric_lint pmetric_symbolic
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::ZIP ${CSV_LIBRARY})
+pmetric_embed(pmetric_convert intel arm)

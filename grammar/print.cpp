@@ -120,7 +120,7 @@ std::string printNumber(double value) {
   // The 6.12 build rejects a sign in an exponent, so small numbers are written out.
   std::array<char, 400> digits{};
   const auto result = std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed);
-  const std::string fixed(digits.data(), result.ptr);
+  std::string fixed(digits.data(), result.ptr);
   const size_t significant = fixed.find_last_not_of('0') + 1;
   if (contains(fixed, ".") || fixed.size() - significant < 6) return fixed;
   return fmt::format("{}e{}", fixed.substr(0, significant), fixed.size() - significant);

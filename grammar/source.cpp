@@ -19,8 +19,9 @@ size_t SourceFile::lineIndex(uint32_t offset) const {
 
 Position SourceFile::position(uint32_t offset) const {
   const size_t line = lineIndex(offset);
-  const size_t before = countCharacters(Span{lineStarts_[line], offset}.of(text_));
-  return {static_cast<uint32_t>(line + 1), static_cast<uint32_t>(before + 1)};
+  const std::string_view start = Span{lineStarts_[line], offset}.of(text_);
+  const size_t before = columns_ == Columns::Cells ? std::ranges::count(start, '\t') : countCharacters(start);
+  return {static_cast<uint32_t>(line + firstLine_), static_cast<uint32_t>(before + 1)};
 }
 
 Span SourceFile::lineAround(uint32_t offset) const {

@@ -26,7 +26,12 @@ struct Position {
 /// The text of a file or of a command-line argument. Locations point at it, so it does not move.
 class SourceFile {
  public:
-  SourceFile(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {}
+  /// A workbook's text has a tab after each cell, and its columns are those of the sheet.
+  enum class Columns : uint8_t { Characters, Cells };
+
+  SourceFile(std::string path, std::string text, Columns columns = Columns::Characters,
+             uint32_t firstLine = 1)
+      : path_(std::move(path)), text_(std::move(text)), columns_(columns), firstLine_(firstLine) {}
 
   const std::string& path() const { return path_; }
   std::string_view text() const { return text_; }
@@ -39,6 +44,10 @@ class SourceFile {
 
   std::string path_;
   std::string text_;
+  Columns columns_;
+  /// Above 1 for an excerpt of a file that is too large to hold.
+  uint32_t firstLine_;
+
   mutable std::once_flag indexed_;
   mutable std::vector<uint32_t> lineStarts_;
 };

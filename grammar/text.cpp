@@ -59,6 +59,10 @@ std::string clip(std::string_view text, size_t limit) {
   return fmt::format("{}...", text.substr(0, limit));
 }
 
+std::string shellQuoted(std::string_view text) {
+  return fmt::format("'{}'", fmt::join(split(text, '\''), R"('\'')"));
+}
+
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -41,6 +41,8 @@ bool listed(std::string_view list, std::string_view word);
 size_t countCharacters(std::string_view text);
 /// Cuts a text to about `limit` bytes, ending it with "..." if anything is lost.
 std::string clip(std::string_view text, size_t limit = 80);
+/// One word of a POSIX shell, in which nothing is expanded.
+std::string shellQuoted(std::string_view text);
 /// "1 metric", "2 metrics".
 std::string counted(size_t count, std::string_view noun);
 /// A whole text as a decimal or 0x number.

@@ -54,14 +54,6 @@ Config configFor(const Job& job, const FileSystem& files) {
   return Config::load(files.isFile(path) ? files : disk, path, job.load.workingDirectory);
 }
 
-ExitStatus statusOf(const Report& report, const std::string& failOn) {
-  const bool undecided = report.count(Verdict::Unknown) > 0 || !report.notChecked.empty();
-  const bool fails = report.count(Severity::Error) > 0 ||
-                     (failOn != "error" && report.count(Severity::Warning) > 0) ||
-                     (failOn == "unknown" && undecided);
-  return fails ? Findings : Clean;
-}
-
 Report judge(Job& job, const FileSystem& files, Gate* gate) {
   bool anyCpu = false;
   if (gate != nullptr) gate->narrow(job.load, job.config, job.options);
@@ -83,8 +75,6 @@ Report judge(Job& job, const FileSystem& files, Gate* gate) {
                             : "nothing to check: found no metric without an error");
   }
   applyPolicy(report, tree, job);
-  if (!job.options.notes)
-    std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Note; });
   if (gate != nullptr) gate->keepNew(report, tree, job);
   applyBaseline(report, tree, job);
 
@@ -109,14 +99,14 @@ ExitStatus runJob(Job job) {
   Report& report = console.keep(judge(job, files, gate.get()));
   if (options.dryRun) {
     console.out << patchFor(files.edited(), console.workingDirectory);
-    return fixes > 0 ? Findings : statusOf(report, options.failOn);
+    return fixes > 0 || report.fails(options.failOn) ? Findings : Clean;
   }
   writeFiles(files.edited());
   report.fixed = fixes;
   report.listsResults = options.results || !options.metrics.empty() || !options.claims.empty();
   if (!options.dumpSmt.empty()) dumpScripts(report, console.resolve(options.dumpSmt));
   writer.write(report);
-  return statusOf(report, options.failOn);
+  return report.fails(options.failOn) ? Findings : Clean;
 }
 
 }  // namespace

@@ -9,6 +9,8 @@
 #include "cli/loading.hpp"
 #include "cli/output/diff_formats.hpp"
 #include "cli/output/text.hpp"
+#include "cli/vendor_input.hpp"
+#include "convert/import/readers.hpp"
 
 namespace pmetric {
 namespace {
@@ -70,11 +72,26 @@ std::optional<Change> changeBetween(const Side& before, const Side& after) {
                     : revision.repository->modifiedSince(revision.tree, {revision.path}));
 }
 
-Tree loadSide(const Side& side, LoadOptions load) {
+/// A vendor's file that is compared with one CPU of a tree takes its events, and its model, from that CPU.
+std::optional<Path> eventsFor(const Side& side, const Side& other, const LoadOptions& load) {
+  if (load.events || !isVendorInput(side.files(), side.path) || isVendorInput(other.files(), other.path))
+    return load.events;
+  std::vector<Path> folders;
+  for (const ArchitectureFolder& architecture : findLayout(DiskFiles(), {other.path}, false).architectures) {
+    for (const CpuFolder& cpu : architecture.cpus) {
+      if (cpu.chosen && (other.cpu.empty() || namesCpu(other.cpu, cpuName(architecture, cpu))))
+        folders.push_back(cpu.path);
+    }
+  }
+  return folders.size() == 1 ? std::optional(folders[0]) : std::nullopt;
+}
+
+Tree loadSide(const Side& side, const Side& other, LoadOptions load, const Options& options) {
+  load.events = eventsFor(side, other, load);
   load.paths.clear();
   if (side.files().kind(side.path) != FileSystem::Kind::Missing) load.paths = {side.path};
   if (!side.cpu.empty()) load.cpus = {side.cpu};
-  Tree tree = loadTree(side.files(), load);
+  Tree tree = loadAnyFormat(side.files(), load, options);
   for (const auto& file : tree.files) {
     const auto isUsed = [&](const Cpu& cpu) {
       return std::ranges::find(cpu.files, file.get()) != cpu.files.end() ||
@@ -105,10 +122,7 @@ ExitStatus runDiff(const Options& options, Console& console) {
   }
 
   LoadOptions load = loadOptions(options, console);
-  const DiskFiles disk;
-  const Config config = Config::load(
-      disk, options.config.empty() ? Config::nearest(disk, after.path) : console.resolve(options.config),
-      console.workingDirectory);
+  const Config config = configOnDisk(options, {after.path}, console);
   if (config.kernel) load.kernel = &*config.kernel;
   const std::optional<Change> change = load.events ? std::nullopt : changeBetween(before, after);
   size_t passedOver = 0;
@@ -117,8 +131,8 @@ ExitStatus runDiff(const Options& options, Console& console) {
     passedOver += affected ? 0 : 1;
     return affected;
   };
-  const Tree& old = console.keep(loadSide(before, load));
-  const Tree& now = console.keep(loadSide(after, load));
+  const Tree& old = console.keep(loadSide(before, after, load, options));
+  const Tree& now = console.keep(loadSide(after, before, load, options));
   if (passedOver == 0 && ((old.cpus.empty() && !before.snapshot) || (now.cpus.empty() && !change) ||
                           old.cpus.size() + now.cpus.size() == 0)) {
     throw Refusal(fmt::format("nothing to compare: found no CPU in {}",
@@ -128,7 +142,7 @@ ExitStatus runDiff(const Options& options, Console& console) {
   if (!change) selection.requireMatches({&old, &now});
 
   const auto isOneCpu = [](const Tree& tree) {
-    return tree.cpus.size() == 1 && !tree.cpus[0].architecture->chosen;
+    return tree.cpus.size() == 1 && (tree.provenance || !tree.cpus[0].architecture->chosen);
   };
   const Diff& diff = console.keep(diffTrees(old, now, isOneCpu(old) && isOneCpu(now), selection, load.jobs));
   if (options.format == "json") {

@@ -49,6 +49,8 @@ ExitStatus runRewrite(const Options& options, Console& console, Rewriter rewrite
   const Loaded& loaded = loadWithConfig(options, console);
   if (std::ranges::all_of(loaded.tree.cpus, [](const Cpu& cpu) { return cpu.files.empty(); }))
     throw Refusal("nothing to convert: found no CPU");
+  if (loaded.tree.provenance)
+    throw Refusal("only perf's own files can be rewritten; use 'pmetric convert import' first");
   const DiskFiles disk;
   const Rewritten result =
       rewrite(loaded.tree, disk,

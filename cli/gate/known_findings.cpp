@@ -73,6 +73,8 @@ void applyPolicy(Report& report, const Tree& tree, const Job& job) {
              "remove it");
   }
   policy.grade(report.findings, job.load.workingDirectory);
+  if (!job.options.notes)
+    std::erase_if(report.findings, [](const Finding& finding) { return finding.severity == Severity::Note; });
 }
 
 void applyBaseline(Report& report, const Tree& tree, const Job& job) {

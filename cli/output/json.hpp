@@ -40,6 +40,17 @@ class JsonWriter {
     return close(']');
   }
 
+  /// The same for items that come one at a time: `produce` gets the function that writes one.
+  JsonWriter& stream(std::string_view key, const auto& produce) {
+    name(key).open('[');
+    produce([&](const auto& writeMembers) {
+      separate(depth_ == 2).open('{');
+      writeMembers(*this);
+      close('}');
+    });
+    return close(']');
+  }
+
   /// An array that holds one object.
   JsonWriter& arrayOfOne(std::string_view key, const auto& writeMembers) {
     return array(key, std::array{0}, [&](JsonWriter& json, int /*item*/) { writeMembers(json); });

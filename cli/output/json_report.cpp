@@ -46,7 +46,8 @@ void writeJsonReport(std::ostream& out, const Report& report) {
     summary.count("old", report.old)
         .count("waived", report.waived)
         .count("baselined", report.baselined)
-        .count("fixed", report.fixed);
+        .count("fixed", report.fixed)
+        .strings("remarks", report.remarks);
     if (!report.verified) return;
     for (const Verdict verdict : {Verdict::Proved, Verdict::Conditional, Verdict::Refuted, Verdict::Unknown})
       summary.count(nameOf(verdict), report.count(verdict));

@@ -61,6 +61,10 @@ ReportWriter::ReportWriter(const Options& options, Console& console)
 
 void ReportWriter::write(const Report& report) const {
   write(console_.out, format_, report, console_.colour);
+  writeFiles(report);
+}
+
+void ReportWriter::writeFiles(const Report& report) const {
   console_.out.flush();
   for (const auto& [format, path] : files_) {
     std::ostringstream text;

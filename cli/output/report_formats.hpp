@@ -19,6 +19,8 @@ class ReportWriter {
   ReportWriter(const Options& options, Console& console);
 
   void write(const Report& report) const;
+  /// Only those of --report.
+  void writeFiles(const Report& report) const;
 
  private:
   void write(std::ostream& out, std::string_view format, const Report& report, bool colour) const;

@@ -41,10 +41,6 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
-std::string shellQuoted(std::string_view text) {
-  return fmt::format("'{}'", fmt::join(split(text, '\''), R"('\'')"));
-}
-
 std::string wrapped(std::string_view paragraph) {
   constexpr size_t width = 100;
   std::string text(paragraph);

@@ -11,9 +11,6 @@ namespace pmetric {
 /// not UTF-8 becomes one U+FFFD, so that columns still line up. A tab becomes a space.
 std::string printable(std::string_view text);
 
-/// One word of a POSIX shell, in which nothing is expanded.
-std::string shellQuoted(std::string_view text);
-
 /// Breaks a paragraph into lines of at most 100 characters.
 std::string wrapped(std::string_view paragraph);
 

@@ -48,8 +48,9 @@ void writeResults(std::ostream& out, const Report& report, const Palette& palett
 void writeTextReport(std::ostream& out, const Report& report, const Palette& palette) {
   writeResults(out, report, palette);
   writeFindings(out, report.findings, palette);
-  out << fmt::format("Checked {} and {} on {}, for perf {}.\n", counted(report.metrics, "metric"),
-                     counted(report.events, "event"), counted(report.cpus, "CPU"), report.perf);
+  if (report.cpus > 0 || report.remarks.empty())
+    out << fmt::format("Checked {} and {} on {}, for perf {}.\n", counted(report.metrics, "metric"),
+                       counted(report.events, "event"), counted(report.cpus, "CPU"), report.perf);
   if (report.verified) {
     out << fmt::format(
         "Verdicts: {} proved, {} conditional, {} conditional on themselves, {} refuted, {} unknown.\n",
@@ -57,6 +58,7 @@ void writeTextReport(std::ostream& out, const Report& report, const Palette& pal
         report.restated(), report.count(Verdict::Refuted), report.count(Verdict::Unknown));
   }
   for (const std::string& what : report.notChecked) out << "Not checked: " << printable(what) << ".\n";
+  for (const std::string& remark : report.remarks) out << printable(remark) << '\n';
   if (report.fixed > 0) out << fmt::format("Fixed {}.\n", counted(report.fixed, "fault"));
   if (!report.base.empty())
     out << printable(fmt::format(

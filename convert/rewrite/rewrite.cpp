@@ -183,7 +183,12 @@ class Rewriting {
                      "'pmetric lint' shows the error");
     }
     for (const JsonFile* file : cpu.files) {
-      if (file->error && writable_.contains(&file->source))
+            if (!writable_.contains(&file->source) || file->describesGroups()) continue;
+      for (const Field& field : file->fields) {
+        if ((field.key == Key::MetricName || field.key == Key::MetricExpr) && field.type != JsonType::String)
+          reporter.add(field.where(), "", "left as it was, as this is no string", "'pmetric lint' says more");
+      }
+      if (file->error)
         reporter.add({&file->source, file->error->span}, "", "left as it was: " + file->error->message,
                      file->error->advice);
     }

@@ -33,9 +33,9 @@ class Joint {
   tsl::robin_map<std::string, NodeId> leaves_;
 };
 
-class Judge {
+class Comparer {
  public:
-  Judge(const Cpu& before, const Cpu& after, Solver& solver)
+  Comparer(const Cpu& before, const Cpu& after, Solver& solver)
       : before_(before), after_(after), solver_(solver), old_(joint_.add(before)), new_(joint_.add(after)) {}
 
   /// Empty if the two are the same.
@@ -80,7 +80,7 @@ bool namesRescaled(const Formula& formula, const Cpu& before, const Cpu& after) 
 std::vector<Difference> differencesBetween(const Cpu& before, const Cpu& after, Solver& solver) {
   if (before.metrics.size() != after.metrics.size())
     throw Refusal("the files of " + before.name + " changed during the run");
-  Judge judge(before, after, solver);
+  Comparer comparer(before, after, solver);
   std::vector<MetricId> order(before.metrics.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](MetricId id) { return after.metrics[id].rank; });
@@ -102,8 +102,8 @@ std::vector<Difference> differencesBetween(const Cpu& before, const Cpu& after, 
       }
       std::string reason = namesRescaled(was.*part, before, after)
                                ? "an error keeps it from being rescaled"
-                               : judge.reasonAgainst(was.*part, isValue ? was.scale.factor : 1, is.*part,
-                                                     isValue ? is.scale.factor : 1);
+                               : comparer.reasonAgainst(was.*part, isValue ? was.scale.factor : 1, is.*part,
+                                                        isValue ? is.scale.factor : 1);
       tainted[id] = isValue && !reason.empty();
       if (!reason.empty()) differences.push_back({id, std::move(reason)});
     }

@@ -1,5 +1,6 @@
 #include "arch/json_file.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>

@@ -15,6 +15,16 @@ std::string verifyNames() {
   return names;
 }
 
+constexpr std::string_view liveExampleMetrics = R"([
+  {"MetricName": "ipc", "MetricExpr": "instructions / cycles"},
+  {"MetricName": "branch_share", "MetricExpr": "branches / instructions"},
+  {"MetricName": "kernel_ipc", "MetricExpr": "instructions:k / cycles + instructions / cycles"},
+  {"MetricName": "miss_ratio", "MetricExpr": "branch\\-misses / branches", "ScaleUnit": "100%"},
+  {"MetricName": "frontend", "MetricExpr": "r1 / cycles", "MetricGroup": "TopdownL1", "ScaleUnit": "100%"},
+  {"MetricName": "backend", "MetricExpr": "r2 / cycles", "MetricGroup": "TopdownL1", "ScaleUnit": "100%"},
+  {"MetricName": "retiring", "MetricExpr": "r3 / cycles", "MetricGroup": "TopdownL1", "ScaleUnit": "100%"}
+])";
+
 Outcome runExample(const RuleInfo& rule, std::string_view text) {
   const Workspace work(
       {{"x86/mapfile.csv", "Id\nGenuineIntel-6-8F,v1,example,core\n"},
@@ -22,6 +32,12 @@ Outcome runExample(const RuleInfo& rule, std::string_view text) {
        {"x86/example/events.json",
         array({event("other", "0xfe"), metric("others", "other", {{"MetricGroup", "Summary"}})})}});
   work.write({{std::string(rule.exampleFile), std::string(text)}});
+  if (rule.exampleFile == "recording.txt") {
+    work.write({{"x86/example/metrics.json", std::string(liveExampleMetrics)},
+                {"pmetric.toml", "[[claim]]\nholds = 'branches <= instructions'\n"}});
+    return work.run({"live", "--recording", "recording.txt", "--notes"});
+  }
+  if (rule.exampleFile.ends_with("metrics.csv")) return work.run({"check", std::string(rule.exampleFile)});
   return work.run({listed(verifyNames(), rule.name) ? "verify" : "check", "--notes"});
 }
 

@@ -1,5 +1,6 @@
 #include "grammar/evaluate.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <map>

@@ -1,5 +1,6 @@
 #include "grammar/syntax.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "grammar/nearest.hpp"

@@ -189,5 +189,15 @@ TEST(Findings, WhatCannotBeDecidedIsUnknown) {
   EXPECT_THAT(verifyLabels(toy(doubling)), IsEmpty());
 }
 
+TEST(Topdown, ChildrenOfAnotherWholeNeedNotAddUp) {
+  const auto tree = [](const std::string& unit) {
+    const Keys child{{"ScaleUnit", unit}, {"MetricGroup", "TopdownL2;node_group"}};
+    return toy({metric("node", "a / (8 * cycles)", {{"ScaleUnit", "100percent of slots"}, {"MetricGroup", "TopdownL1"}}),
+                metric("one", "b / d", child), metric("two", "c / d", child)});
+  };
+  EXPECT_EQ(verifyLabels(tree("100percent of slots")), std::vector<std::string>{"topdown-sum node"});
+  EXPECT_EQ(verifyLabels(tree("100percent of cycles")), std::vector<std::string>{});
+}
+
 }  // namespace
 }  // namespace pmetric::test

@@ -1,4 +1,5 @@
 // Each shortcut is tested against Z3 on random formulas, and Z3's encoding against the evaluator.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/random_formula.hpp"

@@ -52,22 +52,11 @@ class Planner {
   const Counter& counterOf(uint32_t event) const { return plan_.events[event].counter; }
   static std::string boxOf(const Counter& counter) { return counter.pmu + " " + counter.instance; }
 
-  bool isSlots(const Counter& counter) const {
-    if (counter.origin == Origin::Driver) return lower(counter.eventName) == "slots";
-    const auto encoding = isCorePmu(counter.pmu) ? encodingOf(counter, cpu_) : std::nullopt;
-    return encoding && encoding->text() == "umask=0x4" &&
-           cpu_.drivers.event(counter.pmu, "slots") == Drivers::Offer::Offered;
-  }
+  bool isSlots(const Counter& counter) const { return countsSlots(cpu_, counter); }
 
   /// Two spellings of one encoding are one event.
   uint32_t eventFor(const Counter& counter, std::string_view name) {
-    const auto encoding = encodingOf(counter, cpu_);
-    const std::string what = isSlots(counter) ? "slots"
-                             : encoding && !contains(name, "?")
-                                 ? encoding->text()
-                                 : lower(counter.terms.empty() ? counter.eventName : name);
-    const auto [known, isNew] = identities_.emplace(
-        fmt::format("{} {} {}", boxOf(counter), what, counter.modifiers), plan_.events.size());
+    const auto [known, isNew] = identities_.emplace(identityOf(cpu_, counter, name), plan_.events.size());
     if (!isNew) return known->second;
     std::string spelling = perfSpelling(name);
     // A bare name would open on every kind of core.
@@ -159,6 +148,23 @@ class Planner {
 };
 
 }  // namespace
+
+bool countsSlots(const Cpu& cpu, const Counter& counter) {
+  if (counter.origin == Origin::Driver) return lower(counter.eventName) == "slots";
+  const auto encoding = isCorePmu(counter.pmu) ? encodingOf(counter, cpu) : std::nullopt;
+  return encoding && encoding->text() == "umask=0x4" &&
+         cpu.drivers.event(counter.pmu, "slots") == Drivers::Offer::Offered;
+}
+
+std::string identityOf(const Cpu& cpu, const Counter& counter, std::string_view name) {
+  const auto encoding = encodingOf(counter, cpu);
+  const std::string what =
+      countsSlots(cpu, counter) ? "slots"
+      : encoding && !contains(name, "?")
+          ? encoding->text()
+          : lower(counter.terms.empty() && !counter.eventName.empty() ? counter.eventName : name);
+  return fmt::format("{} {} {} {}", counter.pmu, counter.instance, what, counter.modifiers);
+}
 
 std::string perfSpelling(std::string_view name) {
   std::string spelling(name);

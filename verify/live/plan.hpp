@@ -58,6 +58,9 @@ struct Plan {
 
 Plan planCounters(const Cpu& cpu, const std::vector<Wish>& wishes, const PlanOptions& options);
 
+bool countsSlots(const Cpu& cpu, const Counter& counter);
+/// The same for all spellings of one event.
+std::string identityOf(const Cpu& cpu, const Counter& counter, std::string_view name);
 /// An event of a formula as `perf stat -e` takes it, and prints it.
 std::string perfSpelling(std::string_view name);
 

@@ -20,7 +20,7 @@ std::string placeOf(const Location& where) {
 
 }  // namespace
 
-Statement::Statement(std::string text, Location place, std::string from)
+Statement::Statement(std::string_view text, Location place, std::string from)
     : syntax(std::make_shared<const Syntax>(parse(text, Dialect::Claim, newestPerf()))),
       where(place),
       origin(std::move(from)) {
@@ -59,15 +59,14 @@ std::vector<Statement> readStatements(const Toml& rows, bool areClaims) {
   for (const Toml& row : rows.items()) {
     row.allowOnly(areClaims ? "holds assume cpu arch cpuids" : "holds source cpu arch cpuids");
     if (row["holds"].texts().empty()) row.refuse(fmt::format("this [[{}]] needs 'holds'", row.key()));
-    for (std::string& text : row["holds"].texts()) {
+    for (const std::string& text : row["holds"].texts()) {
       const std::string source = row["source"].text();
-      Statement& statement = statements.emplace_back(std::move(text), row["holds"].where(),
-                                                     source.empty() ? placeOf(row.where()) : source);
+      Statement& statement =
+          statements.emplace_back(text, row["holds"].where(), source.empty() ? placeOf(row.where()) : source);
       statement.filter = CpuFilter::from(row);
       statement.cpus = row["cpu"].texts();
-      for (std::string& assumed : row["assume"].texts()) {
-        statement.assumptions.emplace_back(std::move(assumed), row["assume"].where(),
-                                           placeOf(row["assume"].where()));
+      for (const std::string& assumed : row["assume"].texts()) {
+        statement.assumptions.emplace_back(assumed, row["assume"].where(), placeOf(row["assume"].where()));
       }
     }
   }

@@ -7,7 +7,7 @@ namespace pmetric {
 /// A claim as it was typed, in a file or on the command line.
 struct Statement {
   /// Refuses a text that is not a claim.
-  Statement(std::string text, Location place, std::string from);
+  Statement(std::string_view text, Location place, std::string from);
 
   bool appliesTo(const Cpu& cpu) const;
   std::string_view text() const { return syntax->text; }

@@ -35,8 +35,6 @@ constexpr RuleInfo rule{
 ])",
 };
 
-constexpr size_t fewestAtLevelOne = 3;
-constexpr size_t mostMembers = 32;
 constexpr int widestPipeline = 32;
 
 /// Decides whether some shares add up to a whole, or to another share.
@@ -177,33 +175,14 @@ class Sum {
   Result result_;
 };
 
-/// The shares in a metric's scope that pass a test; none if one of them is broken.
-std::vector<const Metric*> sharesBeside(const Cpu& cpu, const Metric& metric, const auto& belongs) {
-  std::vector<const Metric*> found;
-  for (const Metric& other : cpu.metrics) {
-    if (other.pmu != metric.pmu || other.system != metric.system || !belongs(other)) continue;
-    if (!other.expr.sound() || found.size() == mostMembers) return {};
-    if (wholeOf(cpu, other)) found.push_back(&other);
-  }
-  return found;
-}
-
 std::optional<Result> decideLevelOne(Workbench& bench, const Metric& metric, NodeId /*value*/) {
-  if (topdownLevel(metric) != 1) return std::nullopt;
-  const auto members =
-      sharesBeside(bench.cpu, metric, [](const Metric& other) { return topdownLevel(other) == 1; });
-  // The first member stands for the level.
-  if (members.size() < fewestAtLevelOne || members.front() != &metric) return std::nullopt;
-  return Sum(bench, members, nullptr).decide(true);
+  const auto members = levelLedBy(bench.cpu, metric);
+  return members.empty() ? std::nullopt : Sum(bench, members, nullptr).decide(true);
 }
 
 std::optional<Result> decideChildren(Workbench& bench, const Metric& metric, NodeId /*value*/) {
-  if (topdownLevel(metric) == 0 || !wholeOf(bench.cpu, metric)) return std::nullopt;
-  const std::string group = fmt::format("{}_group", metric.name);
-  const auto children =
-      sharesBeside(bench.cpu, metric, [&](const Metric& other) { return other.inGroup(group); });
-  if (children.size() < 2) return std::nullopt;
-  return Sum(bench, children, &metric).decide(topdownLevel(metric) == 1);
+  const auto children = childrenOf(bench.cpu, metric);
+  return children.empty() ? std::nullopt : Sum(bench, children, &metric).decide(topdownLevel(metric) == 1);
 }
 
 }  // namespace

@@ -82,7 +82,8 @@ bool Relations::derive(const Polynomial& polynomial, const std::vector<const Pol
     return std::ranges::any_of(known.terms(), [&](const PolynomialTerm& term) {
       const auto multiple =
           term.coefficient < 0 ? dividedBy(negative->monomial, term.monomial) : std::nullopt;
-      return multiple && --budget > 0 &&
+      if (multiple) --budget;
+      return multiple && budget > 0 &&
              derive(polynomial.plus(known, -negative->coefficient / term.coefficient, *multiple), given, used,
                     depth + 1, budget);
     });

@@ -1,0 +1,115 @@
+#include "convert/import/typed_formula.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "grammar/print.hpp"
+#include "grammar/text.hpp"
+
+namespace pmetric {
+namespace {
+
+constexpr size_t mostDashes = 8;
+
+constexpr auto plainSigns = std::to_array<std::pair<std::string_view, char>>({
+    {"\u2212", '-'},
+    {"\u2010", '-'},
+    {"\u2011", '-'},
+    {"\u2013", '-'},
+    {"\u2014", '-'},
+    {"\u00d7", '*'},
+    {"\u00b7", '*'},
+    {"\u2217", '*'},
+    {"\u22c5", '*'},
+    {"\u00f7", '/'},
+    {"\u2215", '/'},
+    {"\u00a0", ' '},
+    {"\u2009", ' '},
+    {"\u202f", ' '},
+    {"\r\n", ' '},
+    {"\n", ' '},
+    {"\t", ' '},
+    {";", ','},
+});
+
+std::string withPlainSigns(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const auto* sign =
+        std::ranges::find_if(plainSigns, [&](const auto& one) { return text.starts_with(one.first); });
+    plain += sign != plainSigns.end() ? sign->second : text[0];
+    text.remove_prefix(sign != plainSigns.end() ? sign->first.size() : 1);
+  }
+  return plain;
+}
+
+bool isWordPart(char c) {
+  return isLetter(c) || isDigit(c) || c == '_' || c == '.';
+}
+
+size_t wordEnd(std::string_view text, size_t at) {
+  while (at < text.size() && (isWordPart(text[at]) || text[at] == '\\')) at += text[at] == '\\' ? 2 : 1;
+  return std::min(at, text.size());
+}
+
+/// The end of the longest known name that starts here and has dashes in it, or else of the first word.
+size_t nameEnd(std::string_view text, size_t at, const std::function<bool(std::string_view)>& isName) {
+  size_t best = wordEnd(text, at);
+  for (size_t end = best, dashes = 0;
+       end + 1 < text.size() && text[end] == '-' && isWordPart(text[end + 1]) && dashes < mostDashes;
+       ++dashes) {
+    end = wordEnd(text, end + 1);
+    if (isName(text.substr(at, end - at))) best = end;
+  }
+  return best;
+}
+
+std::string escaped(std::string_view name) {
+  std::string bare(name);
+  std::erase(bare, '\\');
+  return escapeName(bare);
+}
+
+}  // namespace
+
+tl::expected<std::string, std::string> perfFormula(std::string_view typed,
+                                                   const std::function<bool(std::string_view)>& isName) {
+  const std::string plain = withPlainSigns(typed.starts_with('=') ? typed.substr(1) : typed);
+  const std::string_view text = trim(plain);
+  std::string formula;
+  // For each open bracket, how many commas it still takes.
+  std::vector<int> commas{0};
+  for (size_t at = 0; at < text.size();) {
+    if (!isWordPart(text[at])) {
+      if (text[at] == '(')
+        commas.push_back(at > 0 && (formula.ends_with("min") || formula.ends_with("max") ||
+                                    formula.ends_with("d_ratio") || formula.ends_with(' '))
+                             ? 1
+                             : 0);
+      if (text[at] == ')' && commas.size() > 1) commas.pop_back();
+      if (text[at] == ',' && commas.back()-- <= 0 && at > 0 && isDigit(text[at - 1]) &&
+          at + 1 < text.size() && isDigit(text[at + 1]))
+        return tl::unexpected<std::string>(
+            "a comma between digits may be a decimal comma or group thousands");
+      formula += text[at++];
+      continue;
+    }
+    size_t end = nameEnd(text, at, isName);
+    const std::string_view name = text.substr(at, end - at);
+    for (size_t dash = name.find('-'); dash != std::string_view::npos; dash = name.find('-', dash + 1)) {
+      if (name[dash - 1] != '\\' && isName(name.substr(0, dash)) && isName(name.substr(dash + 1)))
+        return tl::unexpected(fmt::format("'{}' may be one name or a subtraction", name));
+    }
+    const size_t close =
+        end < text.size() && text[end] == '@' ? text.find('@', end + 1) : std::string_view::npos;
+    if (close != std::string_view::npos) end = close + 1;
+    const bool isFunction = listed("min max d_ratio", lower(name)) && trim(text.substr(end)).starts_with('(');
+    formula += isFunction ? lower(name) : escaped(text.substr(at, end - at));
+    at = end;
+  }
+  return formula;
+}
+
+}  // namespace pmetric

@@ -1,0 +1,135 @@
+#include "verify/live/counting/machine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+namespace pmetric {
+namespace {
+
+/// "0-3,8"
+std::vector<int> cpusIn(std::string_view list) {
+  std::vector<int> cpus;
+  for (const std::string_view range : split(list, ',')) {
+    const auto first = parseInteger(range.substr(0, range.find('-')));
+    const auto last = parseInteger(range.substr(range.find('-') + 1));
+    for (uint64_t cpu = first.value_or(1); first && last && cpu <= std::min<uint64_t>(*last, 65535); ++cpu)
+      cpus.push_back(static_cast<int>(cpu));
+  }
+  return cpus;
+}
+
+/// The first value of each key of /proc/cpuinfo.
+std::map<std::string, std::string> cpuInfo() {
+  std::map<std::string, std::string> values;
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line) && !(line.empty() && values.contains("processor"));)
+    values.emplace(trim(line.substr(0, line.find(':'))), trim(line.substr(line.find(':') + 1)));
+  return values;
+}
+
+std::string idFrom(std::map<std::string, std::string> info) {
+  const auto number = [&](const char* key) { return parseInteger(info[key]).value_or(0); };
+  if (info.contains("cpu family"))
+    return fmt::format("{}-{}-{:X}-{:X}", info["vendor_id"], number("cpu family"), number("model"),
+                       number("stepping"));
+  if (const size_t at = info["revision"].find("pvr "); at != std::string::npos)
+    return "0x" + info["revision"].substr(at + 4, 4) +
+           info["revision"].substr(std::min(at + 9, info["revision"].size()), 4);
+  return info.contains("marchid")
+             ? fmt::format("{}-{}-{}", info["mvendorid"], info["marchid"], info["mimpid"])
+             : "";
+}
+
+/// In hertz, or 0.
+double tscFrequency() {
+#if defined(__x86_64__)
+  unsigned below = 0;
+  unsigned above = 0;
+  unsigned crystal = 0;
+  unsigned unused = 0;
+  if (__get_cpuid(0x15, &below, &above, &crystal, &unused) != 0 && below > 0 && crystal > 0)
+    return static_cast<double>(crystal) * above / below;
+#endif
+  const std::string name = cpuInfo()["model name"];
+  return contains(name, "@ ") ? 1e9 * std::strtod(name.c_str() + name.find("@ ") + 2, nullptr) : 0;
+}
+
+}  // namespace
+
+std::string Machine::read(const Path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  return std::string(trim(text.view()));
+}
+
+Machine::Machine(Path sysfs, const std::string& cpuid)
+    : sysfs_(std::move(sysfs)), cpus_(sysfs_ / "devices/system/cpu") {
+  id = cpuid.empty() ? read(cpus_ / "cpu0/regs/identification/midr_el1") : cpuid;
+  if (id.empty()) id = idFrom(cpuInfo());
+  online = cpusIn(read(cpus_ / "online"));
+  if (online.empty()) online = cpusIn(read("/sys/devices/system/cpu/online"));
+  watchdog = read("/proc/sys/kernel/nmi_watchdog") == "1";
+  std::error_code missing;
+  for (const auto& item : std::filesystem::directory_iterator(sysfs_ / "bus/event_source/devices", missing)) {
+    const Path& path = item.path();
+    const std::string own = read(path / "cpus");
+    const std::string mask = read(path / "cpumask");
+    const std::string name = path.filename();
+    pmus.push_back({name, path, static_cast<uint32_t>(parseInteger(read(path / "type")).value_or(0)),
+                    listed("cpu cpum_cf", name) || !own.empty(), cpusIn(own.empty() ? mask : own),
+                    own.empty() && !mask.empty()});
+  }
+  std::ranges::sort(pmus, {}, &SystemPmu::name);
+}
+
+size_t Machine::distinct(const char* topologyFile) const {
+  std::set<std::string> values;
+  for (const int cpu : online) values.insert(read(cpus_ / fmt::format("cpu{}/topology", cpu) / topologyFile));
+  return values.contains("") ? 0 : values.size();
+}
+
+MachineFacts Machine::facts(bool systemWide) const {
+  const auto core = std::ranges::find(pmus, true, &SystemPmu::isCore);
+  const size_t cores = distinct("thread_siblings_list");
+  const size_t packages = distinct("core_siblings_list");
+  const std::string smt = read(cpus_ / "smt/active");
+  MachineFacts facts{.cpuid = id};
+  facts.values = {
+      {"#num_cpus", static_cast<double>(cpusIn(read(cpus_ / "present")).size())},
+      {"#num_cpus_online", static_cast<double>(online.size())},
+      {"#num_cores", static_cast<double>(cores)},
+      {"#num_packages", static_cast<double>(packages)},
+      {"#num_dies", static_cast<double>(std::max(distinct("die_cpus_list"), packages))},
+      {"#system_tsc_freq", tscFrequency()},
+      {"#slots", static_cast<double>(
+                     core == pmus.end() ? 0 : parseInteger(read(core->path / "caps/slots")).value_or(0))}};
+  std::erase_if(facts.values, [](const auto& entry) { return entry.second == 0; });
+  facts.values.insert({{"#smt_on", (smt.empty() ? cores > 0 && cores < online.size() : smt == "1") ? 1 : 0},
+                       {"#core_wide", systemWide ? 1 : 0},
+                       {"#target_cpu", systemWide ? 1 : 0},
+                       {"#has_pmem", DiskFiles().isFile(sysfs_ / "firmware/acpi/tables/NFIT") ? 1 : 0}});
+  return facts;
+}
+
+std::string Machine::packageOf(int cpu) const {
+  const Path topology = cpus_ / fmt::format("cpu{}/topology", cpu);
+  return read(topology / "physical_package_id") + " " + read(topology / "die_id");
+}
+
+unsigned Machine::parameters(std::string_view event) const {
+  const auto number = [&](const char* name) {
+    return parseInteger(read(sysfs_ / "devices/hv_24x7/interface" / name)).value_or(1);
+  };
+  return contains(event, "?") ? number("sockets") * number("chipspersocket") *
+                                    (contains(event, "core=?") ? number("coresperchip") : 1)
+                              : 1;
+}
+
+}  // namespace pmetric
