@@ -8,6 +8,9 @@ set_target_properties(pmetric PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINA
 
 # Exact arithmetic allocates for every number, and mimalloc takes a fifth off `check`.
 find_library(MIMALLOC_LIBRARY mimalloc)
-if(MIMALLOC_LIBRARY AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+find_path(MIMALLOC_INCLUDE_DIR mimalloc.h PATH_SUFFIXES mimalloc-3.0 mimalloc-2.2 mimalloc-2.1)
+if(MIMALLOC_LIBRARY AND MIMALLOC_INCLUDE_DIR AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_include_directories(pmetric SYSTEM PRIVATE ${MIMALLOC_INCLUDE_DIR})
+  target_compile_definitions(pmetric PRIVATE PMETRIC_MIMALLOC)
   target_link_libraries(pmetric PRIVATE -Wl,--push-state,--no-as-needed ${MIMALLOC_LIBRARY} -Wl,--pop-state)
 endif()

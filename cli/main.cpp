@@ -6,7 +6,16 @@
 
 #include "cli/run.hpp"
 
+#ifdef PMETRIC_MIMALLOC
+#include <mimalloc.h>
+#endif
+
 int main(int argc, char** argv) {
+#ifdef PMETRIC_MIMALLOC
+  // Page faults are otherwise a fifth of a run on a whole tree.
+  mi_option_enable(mi_option_large_os_pages);
+#endif
+
   std::ios::sync_with_stdio(false);
   const char* noColour = std::getenv("NO_COLOR");
   const char* terminal = std::getenv("TERM");

@@ -1,10 +1,11 @@
 find_package(pugixml REQUIRED)
-pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(ZIP REQUIRED libzip)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_file(CSV_HEADER csv.h REQUIRED)
 # conda-forge lacks libcsv. A copy of its header keeps the system's others away from conda's compiler.
 configure_file(${CSV_HEADER} csv.h COPYONLY)
 
 pmetric_library(pmetric_convert USES pmetric_lint pmetric_symbolic
-  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml PkgConfig::ZIP ${CSV_LIBRARY})
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ${CSV_LIBRARY})
+pmetric_load_late(pmetric_convert ZIP sheet/xlsx_reader.cpp sheet/xlsx_writer.cpp)
 pmetric_embed(pmetric_convert intel arm)

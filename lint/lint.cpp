@@ -86,11 +86,15 @@ LintResult lint(const Tree& tree, const LintOptions& options) {
   if (std::ranges::any_of(rules, [](const Rule* rule) { return rule->onPeers != nullptr; }))
     peers.emplace(tree, options.like, options.jobs);
   const size_t architectures = tree.architectures.size();
-  std::vector<std::vector<Finding>> parts(architectures + tree.cpus.size());
+  // With fewer CPUs than threads, each rule is a task of its own.
+  const size_t shares =
+      tree.cpus.size() < options.jobs && options.selection.isAll() ? std::max<size_t>(rules.size(), 1) : 1;
+  std::vector<std::vector<Finding>> parts(architectures + tree.cpus.size() * shares);
   parallelFor(parts.size(), options.jobs, [&](size_t at) {
     if (at < architectures) return lintArchitecture(tree, tree.architectures[at], rules, parts[at]);
-    const Cpu& cpu = tree.cpus[at - architectures];
-    if (cpu.chosen) lintCpu(cpu, rules, peers, parts[at]);
+    const Cpu& cpu = tree.cpus[(at - architectures) / shares];
+    if (cpu.chosen)
+      lintCpu(cpu, shares == 1 ? rules : Rules{rules[(at - architectures) % shares]}, peers, parts[at]);
     if (cpu.chosen && !options.selection.isAll()) keepSelected(cpu, options.selection, parts[at]);
   });
   LintResult result;

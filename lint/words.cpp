@@ -44,7 +44,7 @@ const Vocabulary& vocabulary() {
 
 }  // namespace
 
-Counted countedBy(std::string_view eventWords) {
+static Counted classify(std::string_view eventWords) {
   const auto words = split(trim(eventWords), ' ');
   for (const Vocabulary::Kind& kind : vocabulary().kinds) {
     const auto names = [&](std::string_view word) { return listed(kind.events, word); };
@@ -54,6 +54,13 @@ Counted countedBy(std::string_view eventWords) {
             })};
   }
   return {};
+}
+
+Counted countedBy(std::string_view eventWords) {
+  // A few events, such as cycles, stand in most formulas.
+  thread_local std::map<std::string, Counted, std::less<>> known;
+  const auto found = known.find(eventWords);
+  return (found != known.end() ? found : known.emplace(eventWords, classify(eventWords)).first)->second;
 }
 
 std::string_view kindInProse(std::string_view words) {

@@ -16,6 +16,8 @@ set(CPACK_PACKAGE_CONTACT "The pmetric project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Checks the metric definitions of Linux perf")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# dpkg-shlibdeps cannot see a library that is loaded on first use.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libzip4)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
 set(CPACK_STRIP_FILES ON)
 include(CPack)

@@ -26,3 +26,13 @@ function(pmetric_embed target)
   endforeach()
   target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
+
+# For a pkg-config module that is loaded on first use: gives some sources its headers, and its soname as a macro.
+function(pmetric_load_late target module)
+  list(GET ${module}_LINK_LIBRARIES 0 library)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE header COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "SONAME +([^\n]+)" unused "${header}")
+  set_source_files_properties(${ARGN} PROPERTIES
+    COMPILE_DEFINITIONS PMETRIC_${module}="${CMAKE_MATCH_1}" INCLUDE_DIRECTORIES "${${module}_INCLUDE_DIRS}")
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+endfunction()

@@ -34,6 +34,7 @@ bool hasPart(std::string_view name, const Toml& row) {
 
 std::string nameOf(const Value& event) {
   std::string name = text(event, "EventName");
+  if (name.starts_with("OFFCORE_RESPONSE_0.")) name.erase(name.find("_0"), 2);
   for (const std::string_view label : {":request=", ":response="}) {
     if (const size_t at = name.find(label); at != std::string::npos) name.replace(at, label.size(), ".");
   }
@@ -48,6 +49,12 @@ void setEncoding(DraftEntry& entry, const Value& event) {
     if (entry.values.contains(key)) std::erase(entry.values[key], ' ');
   }
   if (!entry.values.contains("MSRValue")) entry.values.erase("MSRIndex");
+  // An IIO box has its port and flow-class masks where other boxes have the upper unit mask.
+  if (const uint64_t upper = firstNumber(event, "UMaskExt"); text(event, "Unit") == "IIO" && upper != 0 &&
+                                                             !entry.values.contains("PortMask") &&
+                                                             !entry.values.contains("FCMask"))
+    entry.values.insert({{"PortMask", fmt::format("{:#x}", (upper >> 4U) & 0xfffU)},
+                         {"FCMask", fmt::format("{:#x}", upper >> 16U)}});
   const bool extendsMask = !entry.values.contains("PortMask") && !entry.values.contains("FCMask");
   const uint64_t umask =
       firstNumber(event, "UMask") | (extendsMask ? firstNumber(event, "UMaskExt") << 8U : 0);
@@ -86,9 +93,10 @@ void setUncore(DraftEntry& entry, const Value& event, const Model& model, const 
   if (text(event, "CounterType") == "FREERUN") setFreeRunning(entry, name);
   if (lower(text(event, "Filter")).ends_with("filter1") && !given(event, "FILTER_VALUE").empty())
     entry.values["Filter"] = "config1=" + text(event, "FILTER_VALUE");
-  // The PCU's driver has no unit mask; these bits are its occ_sel.
-  if (const uint64_t umask = firstNumber(event, "UMask");
-      unit == "PCU" && umask != 0 && umask % 0x40 == 0 && umask < 0x100) {
+  // The driver of these PCUs has no unit mask; the same bits are its occ_sel.
+  if (const uint64_t umask = firstNumber(event, "UMask"); unit == "PCU" &&
+                                                          listed(data()["occ_sel"].text(), model.name) &&
+                                                          umask != 0 && umask % 0x40 == 0 && umask < 0x100) {
     entry.values["Filter"] = fmt::format("occ_sel={}", umask >> 6U);
     entry.values.erase("UMask");
   }
@@ -108,6 +116,20 @@ bool store(Model& model, DraftEntry entry, const std::string& coreUnit) {
     return false;
   file.push_back(std::move(entry));
   return true;
+}
+
+/// ":opc=0x1c8:tid=0x3e" or "Match=0x1c8" in perf's terms; what is in them already stays.
+std::string filterTerms(const std::string& filter) {
+  std::vector<std::string> terms;
+  for (const std::string_view part : split(filter, ':')) {
+    const std::string key = lower(part.substr(0, part.find('=')));
+    const std::string term = key == "filter1"                  ? "config1"
+                             : key == "match"                  ? "filter_opc"
+                             : listed("opc state tid nc", key) ? "filter_" + key
+                                                               : key;
+    if (!part.empty()) terms.push_back(term + std::string(part.substr(key.size())));
+  }
+  return fmt::format("{}", fmt::join(terms, ","));
 }
 
 DraftEntry* stored(Model& model, std::string_view name) {
@@ -171,7 +193,9 @@ void addUncoreAliases(Model& model, const Input& input) {
     const std::string& alias = row.at(Alias).text;
     DraftEntry copy = *event;
     DraftEntry& target = alias.empty() ? *event : copy;
-    if (contains(row.at(Filter).text, "=")) target.set("Filter", row.at(Filter).text, row.at(Filter).origin);
+    if (contains(row.at(Filter).text, "="))
+      target.set("Filter", filterTerms(row.at(Filter).text), row.at(Filter).origin);
+    if (row.at(Filter).text.starts_with(":u0x")) target.values["UMask"] = row.at(Filter).text.substr(2);
     std::string scale = row.at(Scale).text;
     std::erase_if(scale, [](char c) { return c == '(' || c == ')'; });
     if (!scale.empty()) target.values["ScaleUnit"] = scale + (isDigit(scale.back()) ? "Bytes" : "");

@@ -6,9 +6,12 @@
 #include <map>
 #include <pugixml.hpp>
 
+#include "arch/late_library.hpp"
 #include "convert/sheet/sheet.hpp"
 #include "grammar/finding.hpp"
 #include "grammar/text.hpp"
+
+#define ZIP(name) PMETRIC_LATE(PMETRIC_ZIP, name)
 
 namespace pmetric {
 namespace {
@@ -43,9 +46,9 @@ std::string richText(pugi::xml_node string) {
 class Workbook {
  public:
   Workbook(std::string shownAs, std::string_view bytes) : shownAs_(std::move(shownAs)) {
-    zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
-    archive_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
-    if (!archive_) zip_source_free(source);
+    zip_source_t* source = ZIP(zip_source_buffer_create)(bytes.data(), bytes.size(), 0, nullptr);
+    archive_.reset(ZIP(zip_open_from_source)(source, ZIP_RDONLY, nullptr));
+    if (!archive_) ZIP(zip_source_free)(source);
     if (!archive_) refuse("this is no xlsx workbook, or it has a password; save it again as xlsx or CSV");
   }
 
@@ -87,11 +90,11 @@ class Workbook {
 
   pugi::xml_document part(const std::string& name) {
     const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
-        zip_fopen(archive_.get(), name.c_str(), ZIP_FL_NOCASE), zip_fclose);
+        ZIP(zip_fopen)(archive_.get(), name.c_str(), ZIP_FL_NOCASE), ZIP(zip_fclose));
     if (!file) refuse(fmt::format("this is no xlsx workbook, as it lacks {}; save it as xlsx or CSV", name));
     std::string text;
     std::vector<char> block(1U << 16U);
-    for (zip_int64_t size = 0; (size = zip_fread(file.get(), block.data(), block.size())) != 0;) {
+    for (zip_int64_t size = 0; (size = ZIP(zip_fread)(file.get(), block.data(), block.size())) != 0;) {
       if (size < 0) refuse(fmt::format("{} is damaged", name));
       spend(size);
       text.append(block.data(), size);
@@ -171,7 +174,7 @@ class Workbook {
   }
 
   std::string shownAs_;
-  std::unique_ptr<zip_t, void (*)(zip_t*)> archive_{nullptr, zip_discard};
+  std::unique_ptr<zip_t, void (*)(zip_t*)> archive_{nullptr, ZIP(zip_discard)};
   size_t unpacked_ = 0;
   std::vector<std::string> strings_;
   std::vector<bool> percentStyles_;

@@ -5,8 +5,11 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "arch/late_library.hpp"
 #include "convert/sheet/sheet.hpp"
 #include "grammar/finding.hpp"
+
+#define ZIP(name) PMETRIC_LATE(PMETRIC_ZIP, name)
 
 namespace pmetric {
 namespace {
@@ -74,22 +77,22 @@ std::string writeXlsx(const TextTable& table) {
            schemas)},
       {"xl/worksheets/sheet1.xml", worksheet(table)}};
   const std::unique_ptr<zip_source_t, void (*)(zip_source_t*)> buffer(
-      zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
-  zip_source_keep(buffer.get());
-  zip_t* archive = zip_open_from_source(buffer.get(), ZIP_TRUNCATE, nullptr);
+      ZIP(zip_source_buffer_create)(nullptr, 0, 0, nullptr), ZIP(zip_source_free));
+  ZIP(zip_source_keep)(buffer.get());
+  zip_t* archive = ZIP(zip_open_from_source)(buffer.get(), ZIP_TRUNCATE, nullptr);
   for (const auto& [name, text] : parts) {
-    const zip_int64_t index =
-        zip_file_add(archive, name.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0), 0);
+    const zip_int64_t index = ZIP(zip_file_add)(
+        archive, name.c_str(), ZIP(zip_source_buffer)(archive, text.data(), text.size(), 0), 0);
     // 1 January 1980, so that the same metrics give the same bytes.
-    zip_file_set_dostime(archive, index, 0, 0x21, 0);
+    ZIP(zip_file_set_dostime)(archive, index, 0, 0x21, 0);
   }
   zip_stat_t packed;
-  if (zip_close(archive) != 0 || zip_source_stat(buffer.get(), &packed) != 0 ||
-      zip_source_open(buffer.get()) != 0)
+  if (ZIP(zip_close)(archive) != 0 || ZIP(zip_source_stat)(buffer.get(), &packed) != 0 ||
+      ZIP(zip_source_open)(buffer.get()) != 0)
     throw Refusal("cannot pack the workbook");
   std::string bytes(packed.size, '\0');
-  zip_source_read(buffer.get(), bytes.data(), bytes.size());
-  zip_source_close(buffer.get());
+  ZIP(zip_source_read)(buffer.get(), bytes.data(), bytes.size());
+  ZIP(zip_source_close)(buffer.get());
   return bytes;
 }
 

@@ -41,6 +41,8 @@ def output_of(*command: object) -> str:
 def compare_encodings(options: argparse.Namespace, cpu: Path, work: Path) -> str:
     entries = [entry for file in cpu.glob("*.json") for entry in json.loads(file.read_text())]
     names = [entry["EventName"] for entry in entries if "EventName" in entry and "Unit" not in entry]
+        # perf gives up when it cannot open this one, which it makes a group's leader.
+    names = [name for name in names if name != "TOPDOWN.SLOTS"]
     printed = output_of(options.perf, "stat", "-vv", "-e", ",".join(names), "true")
     theirs = set()
     for attributes in printed.split("perf_event_attr:")[1:]:
@@ -66,12 +68,15 @@ def compare_plans(options: argparse.Namespace, cpu: Path) -> str:
     elsewhere = [group for group in everything if group["pmu"] not in ("core", "tool")]
     others = {name for group in elsewhere for name in group["metrics"]}
     names = ",".join(m["metric"] for m in listed if m["metric"] not in others and "tsx" not in m["metric"])
-    printed = output_of(options.perf, "stat", "-v", "--metric-no-threshold", "-M", names, "true")
-    lists = re.findall(r"Parsing metric events '(.*)'", printed)
-    theirs = sum(events.count("metric-id=") for events in lists)
+
+    def perf_counters(*flags: str) -> int:
+        printed = output_of(options.perf, "stat", "-v", *flags, "-M", names, "true")
+        return sum(line.count("metric-id=") for line in re.findall("Parsing metric events .*", printed))
+
     ours = json.loads(plan(names))
     accepted = "syntax error" not in output_of(options.perf, "stat", "-e", ours["event_list"], "true")
-    return (f"{names.count(',') + 1} metrics, {ours['counters']} counters against perf's {theirs}; "
+    return (f"{names.count(',') + 1} metrics, {ours['counters']} counters against perf's "
+            f"{perf_counters()}, or {perf_counters('--metric-no-threshold')} without thresholds; "
             f"perf {'takes' if accepted else 'REFUSES'} our list")
 
 

@@ -93,7 +93,7 @@ def gate_jobs(linux: Path, work: Path) -> Iterator[Job]:
     subprocess.run(["git", "clone", "-q", "--shared", linux, clone], check=True)
     file = clone / "tools/perf/pmu-events/arch/x86/sapphirerapids/spr-metrics.json"
     file.write_text(file.read_text().replace("78 * ASSISTS.ANY", "79 * ASSISTS.ANY"))
-    subprocess.run(["git", "add", file], cwd=clone, check=True)
+    subprocess.run(["git", "add", "-f", file], cwd=clone, check=True)
     for arguments in ("lint --base HEAD", "lint --staged", "check --staged", "diff HEAD"):
         yield Job(f"`{arguments}`, one-CPU patch in Linux", arguments.split(), folder=clone)
 

@@ -122,6 +122,8 @@ Files checkout() {
        "sapphirerapids_core.json,core\n"},
       {"in/NEW/events/newlake_core.json", events},
       {"in/SPR/events/sapphirerapids_core.json", events},
+      {"in/scripts/config/perf-uncore-events-new.csv",
+       "name,new_name,description,filter\nUNC_Q,ALIAS,,:opc=0x1c8:tid=0x3e\n"},
       {"in/TMA_Metrics-full.csv",
        "TMA,Version,9-full\n.,,,,Server\n"
        "Key,Level1,Level2,NEW,SPR,OLD,Locate-with,Metric Description,Threshold,Metric Group\n"
@@ -155,6 +157,8 @@ TEST(IntelImport, FollowsTheSheetsRules) {
             R"(cpu@STALL.ANY\,cmask\=12@ / (6 * CLK))");
   EXPECT_EQ(entryOf(work, "out/x86/newlake/pipeline.json", "WIDE")["UMask"], "0x100");
   EXPECT_EQ(entryOf(work, "out/x86/newlake/uncore-qpi.json", "UNC_Q")["EventCode"], "0x113");
+  EXPECT_EQ(entryOf(work, "out/x86/newlake/uncore-qpi.json", "ALIAS")["Filter"],
+            "filter_opc=0x1c8,filter_tid=0x3e");
 }
 
 TEST(IntelImport, PicksModelsAndNamesInnerMetricsBySize) {
