@@ -12,9 +12,9 @@ namespace {
 
 std::optional<Severity> severityIn(const Toml& value) {
   for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
-    if (value.text() == nameOf(severity)) return severity;
+    if (lower(value.text()) == nameOf(severity)) return severity;
   }
-  if (value.text() != "off")
+  if (lower(value.text()) != "off")
     value.refuse(fmt::format("'{}' is no severity; write error, warning, note or off", value.text()));
   return std::nullopt;
 }

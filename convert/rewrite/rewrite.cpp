@@ -183,7 +183,7 @@ class Rewriting {
                      "'pmetric lint' shows the error");
     }
     for (const JsonFile* file : cpu.files) {
-            if (!writable_.contains(&file->source) || file->describesGroups()) continue;
+      if (!writable_.contains(&file->source) || file->describesGroups()) continue;
       for (const Field& field : file->fields) {
         if ((field.key == Key::MetricName || field.key == Key::MetricExpr) && field.type != JsonType::String)
           reporter.add(field.where(), "", "left as it was, as this is no string", "'pmetric lint' says more");

@@ -41,8 +41,8 @@ def output_of(*command: object) -> str:
 def compare_encodings(options: argparse.Namespace, cpu: Path, work: Path) -> str:
     entries = [entry for file in cpu.glob("*.json") for entry in json.loads(file.read_text())]
     names = [entry["EventName"] for entry in entries if "EventName" in entry and "Unit" not in entry]
-        # perf gives up when it cannot open this one, which it makes a group's leader.
-    names = [name for name in names if name != "TOPDOWN.SLOTS"]
+            # perf makes a group of these, and gives up when it cannot open the leader.
+    names = [name for name in names if not name.startswith("TOPDOWN.")]
     printed = output_of(options.perf, "stat", "-vv", "-e", ",".join(names), "true")
     theirs = set()
     for attributes in printed.split("perf_event_attr:")[1:]:

@@ -38,7 +38,8 @@ TEST(Docs, CommandsPrintWhatThePagesShow) {
   for (const Path& page : pages) {
     SCOPED_TRACE(page);
     const Workspace work;
-    std::filesystem::copy(sourceFolder() / "docs", work.path() / "docs", std::filesystem::copy_options::recursive);
+    std::filesystem::copy(sourceFolder() / "docs", work.path() / "docs",
+                          std::filesystem::copy_options::recursive);
     for (const std::string& block : blocksOf(page, "console")) runSession(work, block);
     for (const std::string& block : blocksOf(page, "toml")) {
       work.write({{"shown.toml", block}});
@@ -50,12 +51,14 @@ TEST(Docs, CommandsPrintWhatThePagesShow) {
 
 TEST(Docs, TheHookAndTheCiJobsStopANewFault) {
   Files files;
-  for (const auto& [name, text] : toy({metric("old", "a / gone")})) files["tools/perf/pmu-events/arch/" + name] = text;
+  for (const auto& [name, text] : toy({metric("old", "a / gone")}))
+    files["tools/perf/pmu-events/arch/" + name] = text;
   const GitWorkspace work(files);
   work.git("tag base");
   work.write({{"tools/perf/pmu-events/arch/x86/toy/more.json", array({metric("fresh", "a / typo")})},
               {".git/hooks/pre-commit", blocksOf(sourceFolder() / "docs/pre-commit.md", "sh").at(0)}});
-  const Outcome commit = work.shell(gitIdentity + "chmod +x .git/hooks/pre-commit; git add -A; git commit -m faulty");
+  const Outcome commit =
+      work.shell(gitIdentity + "chmod +x .git/hooks/pre-commit; git add -A; git commit -m faulty");
   EXPECT_NE(commit.status, 0);
   EXPECT_THAT(commit.out, HasSubstr("1 error."));
   work.git("commit -qnm faulty");
@@ -64,7 +67,8 @@ TEST(Docs, TheHookAndTheCiJobsStopANewFault) {
     for (const std::string_view line : split(job, '\n')) {
       const size_t at = std::min(line.find("pmetric check"), line.find("pmetric diff"));
       if (at == std::string_view::npos) continue;
-      const Outcome step = work.shell(fmt::format("BASE=base CI_MERGE_REQUEST_DIFF_BASE_SHA=base GITHUB_STEP_SUMMARY=summary; {}", line.substr(at)));
+      const Outcome step = work.shell(fmt::format(
+          "BASE=base CI_MERGE_REQUEST_DIFF_BASE_SHA=base GITHUB_STEP_SUMMARY=summary; {}", line.substr(at)));
       EXPECT_EQ(step.status, contains(line, "pmetric check") ? 1 : 0) << line << '\n' << step.out;
       ++checks;
     }

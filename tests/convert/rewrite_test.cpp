@@ -11,7 +11,8 @@ namespace {
 using testing::HasSubstr;
 
 /// A key of the metric "m" after `pmetric convert ... --in-place`.
-std::string after(std::vector<std::string> arguments, const std::vector<std::string>& entries, const char* key = "MetricExpr") {
+std::string after(std::vector<std::string> arguments, const std::vector<std::string>& entries,
+                  const char* key = "MetricExpr") {
   const Workspace work(toy(entries));
   arguments.insert(arguments.begin(), "convert");
   arguments.emplace_back("--in-place");
@@ -27,7 +28,8 @@ const std::string ipc = metric("IPC", "a / b");
 TEST(Expand, BracketsOnlyWhereNeeded) {
   EXPECT_EQ(after({"expand"}, {ipc, metric("m", "1 / IPC")}), "1 / (a / b)");
   EXPECT_EQ(after({"expand"}, {ipc, metric("m", "max(IPC,  1) + IPC*c")}), "max(a / b,  1) + a / b*c");
-  EXPECT_EQ(after({"expand"}, {metric("n", "a if #SMT_on else b"), metric("m", "n + c")}), "(a if #SMT_on else b) + c");
+  EXPECT_EQ(after({"expand"}, {metric("n", "a if #SMT_on else b"), metric("m", "n + c")}),
+            "(a if #SMT_on else b) + c");
 }
 
 TEST(Expand, KeepsNamesFromANumberOfEvents) {
@@ -37,7 +39,8 @@ TEST(Expand, KeepsNamesFromANumberOfEvents) {
 
 TEST(Expand, RefusesWhatWouldBeVast) {
   std::vector<std::string> entries{metric("m0", "a / b")};
-  for (int at = 1; at < 60; ++at) entries.push_back(metric(fmt::format("m{}", at), fmt::format("m{0} * m{0}", at - 1)));
+  for (int at = 1; at < 60; ++at)
+    entries.push_back(metric(fmt::format("m{}", at), fmt::format("m{0} * m{0}", at - 1)));
   const Workspace work(toy(entries));
   const Outcome outcome = work.run({"convert", "expand", "x86", "-o", "out"});
   EXPECT_EQ(outcome.status, 2);
@@ -50,7 +53,8 @@ TEST(Collapse, FindsMetricsInOtherOrdersAndDistributed) {
   EXPECT_EQ(after({"collapse"}, {metric("n", "a + b"), metric("m", "b + c + a")}), "n + c");
   EXPECT_EQ(after({"collapse"}, {metric("n", "a + b"), metric("m", "c - b - a")}), "c - n");
   EXPECT_EQ(after({"collapse"}, {ipc, metric("m", "100 * c * a / b")}), "100 * c * IPC");
-  EXPECT_EQ(after({"collapse"}, {metric("x", "a / c"), metric("y", "b / c"), metric("m", "(a + b) / c")}), "x + y");
+  EXPECT_EQ(after({"collapse"}, {metric("x", "a / c"), metric("y", "b / c"), metric("m", "(a + b) / c")}),
+            "x + y");
   EXPECT_EQ(after({"collapse"}, {metric("x", "(a + b) / c"), metric("m", "a / c + d + b / c")}), "x + d");
 }
 
@@ -62,7 +66,8 @@ TEST(Collapse, WritesNoReferenceThatPerfWouldMiss) {
 }
 
 TEST(Collapse, KeepsEventsAndUndefinedValues) {
-  EXPECT_EQ(after({"collapse"}, {metric("n", "a / b + 0 * slots"), metric("m", "2 * (a / b)")}), "2 * (a / b)");
+  EXPECT_EQ(after({"collapse"}, {metric("n", "a / b + 0 * slots"), metric("m", "2 * (a / b)")}),
+            "2 * (a / b)");
   EXPECT_EQ(after({"collapse"}, {ipc, metric("m", "a / b + 0 * slots")}), "IPC + 0 * slots");
   EXPECT_EQ(after({"collapse"}, {ipc, metric("m", "b / a")}), "b / a");
 }
@@ -79,7 +84,8 @@ TEST(Percent, RescalesThresholdsAndUsers) {
   EXPECT_EQ(after({"percent", "--to", "scale-unit"}, {share}, "ScaleUnit"), "100%");
   EXPECT_EQ(after({"percent", "--to", "scale-unit"}, {share}, "MetricThreshold"), "m > 0.07");
   const std::string inner = metric("n", "a / b", {{"ScaleUnit", "100%"}});
-  EXPECT_EQ(after({"percent", "--to", "formula"}, {inner, metric("m", "1 - n", {{"ScaleUnit", "100%"}})}), "100 - n");
+  EXPECT_EQ(after({"percent", "--to", "formula"}, {inner, metric("m", "1 - n", {{"ScaleUnit", "100%"}})}),
+            "100 - n");
   EXPECT_EQ(after({"percent", "--to", "formula"}, {inner, metric("m", "n * c")}), "n / 100 * c");
 }
 
@@ -93,11 +99,14 @@ TEST(Percent, LeavesAMetricThatABrokenOneUses) {
 
 TEST(Rewrite, PrintsAPatchAndOverwritesNothing) {
   const Workspace work(toy({}));
-  work.write({{"x86/toy/metrics.json", "[{\n  \"MetricExpr\": \"100 * a / b\",\n  \"MetricName\": \"m\"\n}]\n"}, {"taken/file", "text"}});
+  work.write(
+      {{"x86/toy/metrics.json", "[{\n  \"MetricExpr\": \"100 * a / b\",\n  \"MetricName\": \"m\"\n}]\n"},
+       {"taken/file", "text"}});
   EXPECT_EQ(work.run({"convert", "expand", "x86", "-o", "taken"}).status, 2);
   work.write({{"patch", work.run({"convert", "percent", "x86", "--to", "scale-unit"}).out}});
   EXPECT_EQ(work.shell("git apply patch").status, 0);
-  EXPECT_EQ(work.read("x86/toy/metrics.json"), "[{\n  \"MetricExpr\": \"a / b\",\n  \"ScaleUnit\": \"100%\",\n  \"MetricName\": \"m\"\n}]\n");
+  EXPECT_EQ(work.read("x86/toy/metrics.json"),
+            "[{\n  \"MetricExpr\": \"a / b\",\n  \"ScaleUnit\": \"100%\",\n  \"MetricName\": \"m\"\n}]\n");
 }
 
 TEST(Rewrite, AFullDiskLeavesNothingHalfWritten) {
@@ -115,7 +124,8 @@ TEST(Rewrite, NeverChangesAValueOfRandomMetrics) {
   std::vector<std::string> entries;
   const auto any = [&] { return names[random() % names.size()]; };
   for (int at = 0; at < 25; ++at) {
-    const std::string formula = fmt::format("({} {} a) {} {}", any(), "+-*/"[random() % 4], "+-*/"[random() % 4], any());
+    const std::string formula =
+        fmt::format("({} {} a) {} {}", any(), "+-*/"[random() % 4], "+-*/"[random() % 4], any());
     names.push_back(fmt::format("m{}", at));
     entries.push_back(metric(names.back(), formula, {{"ScaleUnit", random() % 2 == 0 ? "1%" : "100%"}}));
   }

@@ -11,7 +11,9 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-const Files software{{"m/metrics.json", array({metric("faults_seen", "page\\-faults"), metric("too_large", "7 * minor\\-faults / page\\-faults", {{"ScaleUnit", "100%"}}),
+const Files software{{"m/metrics.json", array({metric("faults_seen", "page\\-faults"),
+                                               metric("too_large", "7 * minor\\-faults / page\\-faults",
+                                                      {{"ScaleUnit", "100%"}}),
                                                metric("absent", "no_such_pmu@event\\=1@ / page\\-faults")})}};
 
 double firstValue(const Outcome& outcome) {
@@ -23,14 +25,18 @@ TEST(Counting, TheBuiltInWorkloadHasItsKnownPageFaults) {
   const double pages = 128.0 * 1024 * 1024 / static_cast<double>(sysconf(_SC_PAGESIZE));
   const Outcome counted = work.shell("pmetric live m -M faults_seen --save saved --format json");
   EXPECT_THAT(firstValue(counted), testing::AllOf(testing::Ge(pages), testing::Le(2.1 * pages)));
-  EXPECT_EQ(firstValue(work.run({"live", "m", "-M", "faults_seen", "--recording", "saved", "--format", "json"})), firstValue(counted));
+  EXPECT_EQ(
+      firstValue(work.run({"live", "m", "-M", "faults_seen", "--recording", "saved", "--format", "json"})),
+      firstValue(counted));
 }
 
 TEST(Counting, JudgesACommandThatRunsOnce) {
   const Workspace work(software);
   const Outcome outcome = work.shell("pmetric live m -- sh -c 'echo run >> log; sleep 0.1; exit 3'");
   EXPECT_EQ(outcome.status, 1);
-  for (const char* part : {"above 100% [impossible-value]", "no PMU 'no_such_pmu' [missing-on-machine]", "sh exited with status 3"}) EXPECT_THAT(outcome.out, HasSubstr(part));
+  for (const char* part : {"above 100% [impossible-value]", "no PMU 'no_such_pmu' [missing-on-machine]",
+                           "sh exited with status 3"})
+    EXPECT_THAT(outcome.out, HasSubstr(part));
   EXPECT_EQ(work.read("log"), "run\n");
   work.shell("pmetric live m -r 2 -- sh -c 'echo run >> log'");
   EXPECT_EQ(work.read("log"), "run\nrun\nrun\n");
@@ -39,7 +45,8 @@ TEST(Counting, JudgesACommandThatRunsOnce) {
 
 TEST(Counting, AnInterruptReportsTheCountsAndLeavesNothingRunning) {
   const Workspace work(software);
-  const Outcome outcome = work.shell("pmetric live m -M faults_seen -- sh -c 'sleep 600 & echo $! > pid; kill -INT $PPID; wait'");
+  const Outcome outcome =
+      work.shell("pmetric live m -M faults_seen -- sh -c 'sleep 600 & echo $! > pid; kill -INT $PPID; wait'");
   EXPECT_THAT(outcome.out, HasSubstr("Interrupted"));
   EXPECT_THAT(outcome.out, HasSubstr("1 passed"));
   EXPECT_NE(work.shell("grep -qs '^State:.S' /proc/$(cat pid)/status").status, 0);
@@ -47,26 +54,38 @@ TEST(Counting, AnInterruptReportsTheCountsAndLeavesNothingRunning) {
 
 TEST(Counting, AScriptRecordsWithTheTargetsOwnPerf) {
   const Workspace work(software);
-  const Outcome made = work.shell("pmetric live m -M too_large --script > script && sh script recorded sleep 0.1");
+  const Outcome made =
+      work.shell("pmetric live m -M too_large --script > script && sh script recorded sleep 0.1");
   EXPECT_EQ(made.status, 0) << made.out;
-  EXPECT_THAT(work.found({"live", "m", "-M", "too_large", "--recording", "recorded"}), testing::ElementsAre("impossible-value too_large"));
+  EXPECT_THAT(work.found({"live", "m", "-M", "too_large", "--recording", "recorded"}),
+              testing::ElementsAre("impossible-value too_large"));
 }
 
 /// "type:config:config1" on each PMU of a made-up machine, or what it lacks.
 std::string encoded(const std::string& name) {
   Files files;
-  for (const auto& [file, text] : Files{{"cpu/type", "4"}, {"cpu/format/event", "config:0-7,32-35"}, {"cpu/format/cmask", "config:24-31"}, {"cpu/format/ldlat", "config1:0-15"},
-                                        {"cpu/events/slots", "event=0x44"}, {"uncore_imc_0/type", "20"}, {"uncore_imc_0/format/event", "config:0-7"}, {"uncore_imc_1/type", "21"},
-                                        {"uncore_imc_1/format/event", "config:0-7"}, {"uncore_imc_free_running_0/type", "22"}, {"uncore_imc_free_running_0/format/event", "config:0-7"}})
+  for (const auto& [file, text] : Files{{"cpu/type", "4"},
+                                        {"cpu/format/event", "config:0-7,32-35"},
+                                        {"cpu/format/cmask", "config:24-31"},
+                                        {"cpu/format/ldlat", "config1:0-15"},
+                                        {"cpu/events/slots", "event=0x44"},
+                                        {"uncore_imc_0/type", "20"},
+                                        {"uncore_imc_0/format/event", "config:0-7"},
+                                        {"uncore_imc_1/type", "21"},
+                                        {"uncore_imc_1/format/event", "config:0-7"},
+                                        {"uncore_imc_free_running_0/type", "22"},
+                                        {"uncore_imc_free_running_0/format/event", "config:0-7"}})
     files["bus/event_source/devices/" + file] = text;
   const Workspace sysfs(files);
   const Machine machine(sysfs.path(), "");
-  const Tree tree = load(toy({event("wide", "0x1a0"), event("u", "0x5", {{"Unit", "iMC"}}), metric("m", name)}));
+  const Tree tree =
+      load(toy({event("wide", "0x1a0"), event("u", "0x5", {{"Unit", "iMC"}}), metric("m", name)}));
   const Cpu& cpu = tree.cpus[0];
   const auto openings = encode(cpu, cpu.counterAt(cpu.metrics[0].expr.root()), machine);
   if (!openings) return openings.error();
   std::string text;
-  for (const Opening& one : *openings) text += fmt::format("{}:{:x}:{:x} ", one.type, one.config[0], one.config[1]);
+  for (const Opening& one : *openings)
+    text += fmt::format("{}:{:x}:{:x} ", one.type, one.config[0], one.config[1]);
   return text;
 }
 

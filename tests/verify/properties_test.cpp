@@ -192,7 +192,8 @@ TEST(Findings, WhatCannotBeDecidedIsUnknown) {
 TEST(Topdown, ChildrenOfAnotherWholeNeedNotAddUp) {
   const auto tree = [](const std::string& unit) {
     const Keys child{{"ScaleUnit", unit}, {"MetricGroup", "TopdownL2;node_group"}};
-    return toy({metric("node", "a / (8 * cycles)", {{"ScaleUnit", "100percent of slots"}, {"MetricGroup", "TopdownL1"}}),
+    return toy({metric("node", "a / (8 * cycles)",
+                       {{"ScaleUnit", "100percent of slots"}, {"MetricGroup", "TopdownL1"}}),
                 metric("one", "b / d", child), metric("two", "c / d", child)});
   };
   EXPECT_EQ(verifyLabels(tree("100percent of slots")), std::vector<std::string>{"topdown-sum node"});

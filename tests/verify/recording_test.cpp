@@ -10,15 +10,16 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-const std::vector<std::string> shares{metric("share", "a / cpu@b\\,cmask\\=1@", {{"ScaleUnit", "100%"}}),
-                                      metric("plain", "c / d", {{"ScaleUnit", "100%"}}),
-                                      metric("by_smt", "c / d / (1 + #SMT_on)"),
-                                      metric("guess", "30 * c / d", {{"ScaleUnit", "100%"}, {"BriefDescription", "This estimates a cost"}})};
+const std::vector<std::string> shares{
+    metric("share", "a / cpu@b\\,cmask\\=1@", {{"ScaleUnit", "100%"}}),
+    metric("plain", "c / d", {{"ScaleUnit", "100%"}}), metric("by_smt", "c / d / (1 + #SMT_on)"),
+    metric("guess", "30 * c / d", {{"ScaleUnit", "100%"}, {"BriefDescription", "This estimates a cost"}})};
 
 Outcome live(const std::string& recording, const std::string& chosen, const std::string& setting = "x=1") {
   const Workspace work(toy(shares));
   work.write({{"r", recording}});
-  return work.run({"live", "--recording", "r", "-M", chosen, "--format", "json", "--notes", "--set", setting});
+  return work.run(
+      {"live", "--recording", "r", "-M", chosen, "--format", "json", "--notes", "--set", setting});
 }
 
 /// "25 passed", or else the error.
@@ -27,22 +28,24 @@ std::string judged(const std::string& recording, const std::string& chosen = "sh
   if (outcome.status == 2) return outcome.err;
   const json report = json::parse(outcome.out);
   std::string text;
-  for (const json& value : report["values"]) text += (value["value"].is_string() ? "nan" : fmt::format("{:g}", value["value"].get<double>())) + " ";
+  for (const json& value : report["values"])
+    text += (value["value"].is_string() ? "nan" : fmt::format("{:g}", value["value"].get<double>())) + " ";
   return text + report["metrics"][0]["outcome"].get<std::string>();
 }
 
 TEST(Recording, EveryFormGivesTheSameValue) {
-  for (const char* recording : {
-           "  1,000,000  a  #  25.0 %  share\n  4,000,000  cpu/b,cmask=1/\n",
-           "> > 1.000.000 A:u # 25,0 % share ( +- 0,10% ) (50,00%)\r\n> > 4 000 000 cpu/b,cmask=0x1/u (50,00%)\r\n",
-           "> 1,000,000 a # 25.0\n> % share\n> 4,000,000 cpu/b,cma=\nsk=3D1/\n",
-           "1.000100000 S0-D0 2 10,00,000 a # 25.0 % share\n1.000100000 S0-D0 2 40,00,000 cpu/b,cmask=1/\n",
-           "1000000,,a,5000,100.00,25.0,%  share\n4000000,,cpu/b,cmask=1/,5000,100.00,,\n",
-           "CPU1;1000000;;a;0,10%;5000;100,00;25,0;%  share\nCPU1;4000000;;cpu/b,cmask=1/;0,10%;5000;100,00;;\n",
-           R"({"counter-value" : "1000000.0", "event" : "a", "metric-value" : 25.0, "metric-unit" : "%  share"})"
-           "\n"
-           R"({"counter-value" : "4000000.0", "event" : "cpu/b,cmask=1/", "pcnt-running" : 100.00, })",
-           "4000000 cpu/event=2,cmask=1/\n1000000 a\n"}) {
+  for (const char* recording :
+       {"  1,000,000  a  #  25.0 %  share\n  4,000,000  cpu/b,cmask=1/\n",
+        "> > 1.000.000 A:u # 25,0 % share ( +- 0,10% ) (50,00%)\r\n> > 4 000 000 cpu/b,cmask=0x1/u "
+        "(50,00%)\r\n",
+        "> 1,000,000 a # 25.0\n> % share\n> 4,000,000 cpu/b,cma=\nsk=3D1/\n",
+        "1.000100000 S0-D0 2 10,00,000 a # 25.0 % share\n1.000100000 S0-D0 2 40,00,000 cpu/b,cmask=1/\n",
+        "1000000,,a,5000,100.00,25.0,%  share\n4000000,,cpu/b,cmask=1/,5000,100.00,,\n",
+        "CPU1;1000000;;a;0,10%;5000;100,00;25,0;%  share\nCPU1;4000000;;cpu/b,cmask=1/;0,10%;5000;100,00;;\n",
+        R"({"counter-value" : "1000000.0", "event" : "a", "metric-value" : 25.0, "metric-unit" : "%  share"})"
+        "\n"
+        R"({"counter-value" : "4000000.0", "event" : "cpu/b,cmask=1/", "pcnt-running" : 100.00, })",
+        "4000000 cpu/event=2,cmask=1/\n1000000 a\n"}) {
     EXPECT_EQ(judged(recording), "25 passed") << recording;
   }
 }
@@ -55,7 +58,9 @@ TEST(Recording, ARepeatedEventIsTakenFromTheMetricsOwnGroup) {
 
 TEST(Recording, EachIntervalAndCpuIsJudged) {
   EXPECT_EQ(judged("1.000000000 CPU0 1 c\n1.000000000 CPU1 2 c\n1.000000000 CPU0 4 d\n1.000000000 CPU1 4 d\n"
-                   "2.000000000 CPU0 9 c\n2.000000000 CPU0 4 d\n", "plain"), "25 50 225 failed");
+                   "2.000000000 CPU0 9 c\n2.000000000 CPU0 4 d\n",
+                   "plain"),
+            "25 50 225 failed");
 }
 
 TEST(Judging, ToleranceFollowsTheRunningTime) {
@@ -81,7 +86,8 @@ TEST(Judging, NothingMeasuredIsNoPass) {
 }
 
 TEST(Recording, VersionOneOfOurOwnOpens) {
-  const std::string rows = R"(, "cpuid": "", "built-in-workload": false, "names": ["d"], "literals": {"#smt_on": 1}}
+  const std::string rows =
+      R"(, "cpuid": "", "built-in-workload": false, "names": ["d"], "literals": {"#smt_on": 1}}
 {"counter-value": "1", "unit": "", "event": "c", "pcnt-running": 100.0, "group": 1, "instances": 1}
 4;;pmetric_0;100;100.00;;
 )";
@@ -93,11 +99,16 @@ TEST(Recording, EveryRealOneIsReadOrExplained) {
   REQUIRE_SHARED_DATA();
   const Path folder = sharedData() / "recordings";
   for (const json& item : json::parse(readFile(folder / "index.json"))) {
-    std::vector<std::string> arguments{"live", realTree("6.12"), "--perf", "6.12", "--recording", item["file"], "--cpu", item["cpu"].is_null() ? "icelake" : item["cpu"]};
-    for (const auto& [name, value] : item["literals"].items()) arguments.push_back(fmt::format("--set={}={}", name, value.dump()));
+    std::vector<std::string> arguments{
+        "live",        realTree("6.12"), "--perf", "6.12",
+        "--recording", item["file"],     "--cpu",  item["cpu"].is_null() ? "icelake" : item["cpu"]};
+    for (const auto& [name, value] : item["literals"].items())
+      arguments.push_back(fmt::format("--set={}={}", name, value.dump()));
     const Outcome outcome = runIn(folder, arguments);
-    EXPECT_TRUE(outcome.status == 0 || (outcome.status == 1 && !item["insane"].empty()) || contains(outcome.err, "nothing was measured: "))
-        << item["file"] << '\n' << outcome.out << outcome.err;
+    EXPECT_TRUE(outcome.status == 0 || (outcome.status == 1 && !item["insane"].empty()) ||
+                contains(outcome.err, "nothing was measured: "))
+        << item["file"] << '\n'
+        << outcome.out << outcome.err;
   }
 }
 

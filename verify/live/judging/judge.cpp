@@ -113,10 +113,11 @@ void Judge::judgeLack(const Subject& subject, const CountRow& row, const Block& 
            !contains(other.event, "fault") && !contains(other.event, "context-switches") &&
            !contains(other.event, "migrations") && !contains(other.event, "_time");
   };
-    // To a user without rights, perf also calls an event unsupported that is only forbidden.
+  // To a user without rights, perf also calls an event unsupported that is only forbidden.
   const bool mayLackRights = row.event.ends_with(":u") || row.event.ends_with("/u");
   const bool isMissing =
-      row.state == State::NotSupported && (row.group > 0 || (!mayLackRights && std::ranges::any_of(block.rows, isHardwareCount)));
+      row.state == State::NotSupported &&
+      (row.group > 0 || (!mayLackRights && std::ranges::any_of(block.rows, isHardwareCount)));
   const bool neverRan = row.state == State::NotCounted && std::isnan(block.time) &&
                         block.seconds >= longEnoughToRun && row.scope.empty() && !cpu_.hybrid;
   if (!isMissing && !neverRan) return;
@@ -152,13 +153,14 @@ void Judge::judgeValue(Subject& subject, double value, const Sample* sample, con
   for (const Check& check : subject.checks) {
     std::string evidence;
     if (test(check, block, evidence) != Judgement::Failed) continue;
-        // Rare events that were counted at different times can be any factor apart.
+    // Rare events that were counted at different times can be any factor apart.
     const bool isFact = check.relation.kind == CountRelation::Kind::Fact;
     const bool isCertain = isFact && subject.noise <= 4 * slackAboveWhole;
 
     broken += fmt::format("; the counts break {}", check.relation.text);
     if (!isCertain && outcome != Judgement::Passed) continue;
-    report(LiveRule::BrokenRelation, isCertain ? Judgement::Failed : Judgement::Inconclusive, isCertain ? &tally : nullptr, check.relation.text, [&](Finding& finding) {
+    report(LiveRule::BrokenRelation, isCertain ? Judgement::Failed : Judgement::Inconclusive,
+           isCertain ? &tally : nullptr, check.relation.text, [&](Finding& finding) {
              std::tie(finding.where, finding.name) = std::pair(metric.where(Key::MetricExpr), metric.name);
              finding.message = fmt::format("the counts break the {} '{}', which a proof rests on",
                                            isFact ? "fact" : "condition", check.relation.text);
