@@ -41,7 +41,7 @@ def output_of(*command: object) -> str:
 def compare_encodings(options: argparse.Namespace, cpu: Path, work: Path) -> str:
     entries = [entry for file in cpu.glob("*.json") for entry in json.loads(file.read_text())]
     names = [entry["EventName"] for entry in entries if "EventName" in entry and "Unit" not in entry]
-            # perf makes a group of these, and gives up when it cannot open the leader.
+    # perf makes a group of these, and gives up when it cannot open the leader.
     names = [name for name in names if not name.startswith("TOPDOWN.")]
     printed = output_of(options.perf, "stat", "-vv", "-e", ",".join(names), "true")
     theirs = set()
