@@ -13,7 +13,11 @@ add_library(antlr_runtime INTERFACE)
 target_include_directories(antlr_runtime SYSTEM INTERFACE ${ANTLR_INCLUDE_DIR})
 target_link_libraries(antlr_runtime INTERFACE ${ANTLR_LIBRARY})
 
-if(NOT ANTLR_RUNTIME_VERSION)
+# Later runtimes have their version in a header, and earlier ones only in the library.
+if(EXISTS ${ANTLR_INCLUDE_DIR}/Version.h)
+  file(STRINGS ${ANTLR_INCLUDE_DIR}/Version.h antlr_minor REGEX "define ANTLRCPP_VERSION_MINOR")
+  string(REGEX REPLACE ".* " "4." ANTLR_RUNTIME_VERSION "${antlr_minor}")
+elseif(NOT ANTLR_RUNTIME_VERSION)
   file(WRITE ${CMAKE_BINARY_DIR}/antlr_version.cpp "#include <antlr4-common.h>\n#include <RuntimeMetaData.h>\n\
 #include <cstdio>\nint main() { std::fputs(antlr4::RuntimeMetaData::VERSION.c_str(), stdout); }\n")
   try_run(antlr_ran antlr_compiled ${CMAKE_BINARY_DIR} ${CMAKE_BINARY_DIR}/antlr_version.cpp
