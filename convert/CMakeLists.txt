@@ -1,6 +1,6 @@
 find_package(pugixml REQUIRED)
 pkg_check_modules(ZIP REQUIRED libzip)
-find_library(CSV_LIBRARY csv REQUIRED)
+find_library(CSV_LIBRARY csv PATHS /usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu /usr/lib64 REQUIRED)
 find_file(CSV_HEADER csv.h REQUIRED)
 # conda-forge lacks libcsv. A copy of its header keeps the system's others away from conda's compiler.
 configure_file(${CSV_HEADER} csv.h COPYONLY)
