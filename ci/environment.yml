@@ -1,5 +1,7 @@
 # A build environment with a matching ANTLR tool and runtime, for systems other than Debian 12:
-#   micromamba create -f ci/environment.yml && micromamba run -n pmetric ./pmetric lint docs/example
+#   micromamba create -f ci/environment.yml
+#   micromamba install -n pmetric --force-reinstall gtest gmock   # ANTLR's package overwrites their files
+#   micromamba run -n pmetric ./pmetric lint docs/example
 # conda-forge has no libcsv, so take that one library from the system (libcsv-dev, libcsv-devel).
 name: pmetric
 channels:
@@ -10,7 +12,7 @@ dependencies:
   - cli11
   - cmake
   - cpp-expected
-  - fmt
+  - fmt=9
   - git
   - gmock
   - gmp

@@ -49,7 +49,7 @@ std::vector<Explanation::Inner> innerTree(const Cpu& cpu, const Formula& formula
   std::vector<Explanation::Inner> pending;
   const auto open = [&](const Formula& outer, size_t depth) {
     const std::vector<MetricId> ids = metricsNamedBy(outer);
-    for (auto id = ids.rbegin(); id != ids.rend(); ++id) pending.push_back({&cpu.metrics[*id], depth});
+    for (size_t at = ids.size(); at-- > 0;) pending.push_back({&cpu.metrics[ids[at]], depth});
   };
   for (open(formula, 0); !pending.empty();) {
     Explanation::Inner& inner = tree.emplace_back(pending.back());

@@ -119,8 +119,8 @@ class MetricReader {
       spine.push_back(translator_[id]);
     if (spine.empty() || !translator_[id].is(100)) return noNode;
     NodeId rest = translator_.number(1);
-    for (auto node = spine.rbegin(); node != spine.rend(); ++node)
-      rest = translator_.add(node->op, rest, node->right());
+    for (; !spine.empty(); spine.pop_back())
+      rest = translator_.add(spine.back().op, rest, spine.back().right());
     return rest;
   }
 

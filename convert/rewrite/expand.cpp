@@ -44,10 +44,11 @@ class Expander {
 
   std::vector<bool> neededMetrics() const {
     std::vector<bool> needed(cpu_.metrics.size());
-    for (auto id = order_.rbegin(); id != order_.rend(); ++id) {
-      needed[*id] = needed[*id] || isWanted(*id);
-      const Formula& formula = cpu_.metrics[*id].expr;
-      for (NodeId node = 0; needed[*id] && node < formula.nodes.size(); ++node) {
+    for (size_t at = order_.size(); at-- > 0;) {
+      const MetricId id = order_[at];
+      needed[id] = needed[id] || isWanted(id);
+      const Formula& formula = cpu_.metrics[id].expr;
+      for (NodeId node = 0; needed[id] && node < formula.nodes.size(); ++node) {
         if (const MetricId inner = inlinedAt(formula, node); inner != noIndex) needed[inner] = true;
       }
     }
