@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <pugixml.hpp>
+#include <utility>
 
 #include "arch/late_library.hpp"
 #include "convert/sheet/sheet.hpp"

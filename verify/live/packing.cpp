@@ -1,6 +1,7 @@
 #include "verify/live/packing.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <map>
 #include <numeric>
 #include <random>
@@ -75,9 +76,9 @@ class Packer {
     const size_t oldCost = cost();
     std::vector<size_t> loose;
     for (int emptied = 0; emptied < 3 && !groups_.empty(); ++emptied) {
-      const auto group = groups_.begin() + static_cast<ptrdiff_t>(random_() % groups_.size());
+      const auto group = groups_.begin() + static_cast<std::ptrdiff_t>(random_() % groups_.size());
       for (const size_t set : group->sets)
-        loose.insert(loose.begin() + static_cast<ptrdiff_t>(random_() % (loose.size() + 1)), set);
+        loose.insert(loose.begin() + static_cast<std::ptrdiff_t>(random_() % (loose.size() + 1)), set);
       groups_.erase(group);
     }
     insert(loose);

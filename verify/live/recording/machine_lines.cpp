@@ -31,7 +31,7 @@ class Fields {
   /// Nothing is quoted, so this field and the next may be one that has the separator in it.
   std::string_view joinNext(std::string_view field) {
     const std::string_view next = take();
-    return {field.data(), static_cast<size_t>(next.data() + next.size() - field.data())};
+    return {field.begin(), next.end()};
   }
 
   /// A decimal comma splits a number where commas also part the fields.

@@ -36,8 +36,9 @@ class Assembler {
     cutWasRow_ = line.kind == Kind::Row;
     if (line.kind == Kind::Elapsed) block_.seconds = line.time;
     if (line.kind == Kind::Heading || line.kind == Kind::Elapsed) flush();
-    if (line.kind == Kind::Row) addRow(std::move(line), number);
-    return cutWasRow_ ? Kind::Row : line.kind;
+    const Kind kind = line.kind;
+    if (kind == Kind::Row) addRow(std::move(line), number);
+    return kind;
   }
 
   void flush() {
