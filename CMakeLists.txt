@@ -16,7 +16,9 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 # Inside the environment of ci/environment.yml, its libraries come before the system's.
 if(DEFINED ENV{CONDA_PREFIX} AND EXISTS $ENV{CONDA_PREFIX}/bin/antlr4)
-  list(PREPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+    list(PREPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+  # Its Z3 needs the libstdc++ there, which is newer than the compiler's own.
+  add_link_options(-Wl,--allow-shlib-undefined -Wl,-rpath,$ENV{CONDA_PREFIX}/lib)
 endif()
 
 find_package(Threads REQUIRED)
