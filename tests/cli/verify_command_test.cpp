@@ -16,6 +16,7 @@ Files withMasks(const char* cpuid = "GenuineIntel-6-8F") {
   return toy(
       {metric("m", "a / b"), event("FP_ARITH_INST_RETIRED.ONE", "0xc7", {{"UMask", "0x1"}}),
        event("FP_ARITH_INST_RETIRED.BOTH", "0xc7", {{"UMask", "0x3"}}),
+       event("UOPS_EXECUTED.CORE", "0xb1", {{"UMask", "0x2"}}),
        event("CODED.ONE", "0xd0", {{"UMask", "0x1"}}), event("CODED.THREE", "0xd0", {{"UMask", "0x3"}})},
       cpuid);
 }
@@ -30,6 +31,7 @@ TEST(Facts, FollowFromEncodings) {
   for (const char* claim :
        {"a == cpu@event\\=1@", "cpu@a\\,cmask\\=3@ <= cpu@a\\,cmask\\=1@",
         "cpu@a\\,inv\\,cmask\\=1@ <= cpu@a\\,inv\\,cmask\\=2@", "cpu@a\\,cmask\\=1@k <= cycles", "a:u <= a",
+        "cpu@event\\=0xb1\\,umask\\=1\\,cmask\\=1@ <= cycles",
         "FP_ARITH_INST_RETIRED.ONE <= FP_ARITH_INST_RETIRED.BOTH",
         "#num_packages <= #num_cpus & #num_cores >= 1", "#smt_on * #smt_on == #smt_on"}) {
     EXPECT_EQ(verdictOn(claim), "proved") << claim;
@@ -49,6 +51,34 @@ TEST(Facts, StopWhereTheyWouldBeWrong) {
   EXPECT_EQ(
       verdictOn("FP_ARITH_INST_RETIRED.ONE <= FP_ARITH_INST_RETIRED.BOTH", withMasks("AuthenticAMD-25-1")),
       "refuted");
+}
+
+TEST(Facts, AreNotDrawnFromTermsThatChangeTheirMeaning) {
+  for (const char* claim :
+       {"cpu@a\\,cmask\\=2\\,config\\=0x800000@ <= cpu@a\\,cmask\\=1\\,config\\=0x800000@",
+        "cpu@a\\,cmask\\=1\\,percore\\=1@ <= cycles", "cpu@a\\,cmask\\=256@ <= cycles",
+        "cpu@a\\,edge\\,cmask\\=1@k <= cpu@a\\,edge\\,cmask\\=1@", "imc@event\\=1@k <= imc@event\\=1@",
+        "cpu@FP_ARITH_INST_RETIRED.ONE\\,event\\=8@ <= cpu@FP_ARITH_INST_RETIRED.BOTH\\,event\\=8@",
+        "cpu@UOPS_EXECUTED.CORE\\,cmask\\=1@ <= cycles",
+        "cpu@event\\=0xb1\\,umask\\=2\\,cmask\\=1@ <= cycles"}) {
+    EXPECT_EQ(verdictOn(claim), "refuted") << claim;
+  }
+  EXPECT_EQ(verdictOn("cpu@a\\,cmask\\=1@ <= cycles", withMasks("AuthenticAMD-25-1")), "refuted");
+}
+
+TEST(Facts, OfArmHoldOnlyForTheCoresThatPromiseThem) {
+  const auto on = [](const std::string& id, const std::string& claim) {
+    Files files =
+        armToy({metric("m", "L2D_CACHE"), event("L2D_CACHE", "0x16"), event("L2D_CACHE_REFILL", "0x17"),
+                event("LL_CACHE_RD", "0x36"), event("LL_CACHE_MISS_RD", "0x37")});
+    files["arm64/mapfile.csv"] = "# MIDR\n0x00000000" + id + ",v1,acme/toy,core\n";
+    return verdictOn(claim, files);
+  };
+  EXPECT_EQ(on("410fd0c0", "L2D_CACHE_REFILL <= L2D_CACHE"), "proved");
+  EXPECT_EQ(on("410fd0a0", "L2D_CACHE_REFILL <= L2D_CACHE"), "refuted");
+  EXPECT_EQ(on("460f0010", "L2D_CACHE_REFILL <= L2D_CACHE"), "refuted");
+  EXPECT_EQ(on("410fd8e0", "LL_CACHE_MISS_RD <= LL_CACHE_RD"), "proved");
+  EXPECT_EQ(on("410fd0c0", "LL_CACHE_MISS_RD <= LL_CACHE_RD"), "refuted");
 }
 
 TEST(Prove, ShowsTheFactsOrTheCounts) {

@@ -155,6 +155,12 @@ TEST(Topdown, LevelOneAddsUp) {
             "conditional; #slots == 8");
 }
 
+TEST(Topdown, ASumMayNeedBothAWidthAndARelation) {
+  EXPECT_EQ(verdictIn(toy({metric("m", "a / (8 * d)", share("TopdownL1")), metric("n", "b / (#slots * d)", share("TopdownL1")),
+                           metric("o", "1 - c / (#slots * d)", share("TopdownL1"))}), "topdown-sum"),
+            "conditional; c == a + b; #slots == 8");
+}
+
 TEST(Topdown, ChildrenAddUpButEstimatesNeedNot) {
   const auto with = [](const char* level, const char* last) {
     return verdictIn(toy({metric("m", "a / d", share(level)), metric("x", "m * b / c", share("m_group")),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "arch/pmu_name.hpp"
 #include "arch/tree.hpp"
 #include "grammar/finding.hpp"
 
@@ -18,7 +19,24 @@ std::string placeOf(const Location& where) {
   return fmt::format("{}:{}", where.file->path(), where.position().line);
 }
 
+std::vector<EventFamilies> readFamilies(const Toml& rows) {
+  std::vector<EventFamilies> all;
+  for (const Toml& row : rows.items()) {
+    row.allowOnly("arch cpuids families source");
+    all.push_back({CpuFilter::from(row), row["families"].texts(), row.required("source")});
+    for (std::string& glob : all.back().families) glob = lower(glob);
+  }
+  return all;
+}
+
 }  // namespace
+
+bool EventFamilies::has(std::string_view eventName) const {
+  const std::string name = lower(eventName);
+  return std::ranges::any_of(families, [&](const std::string& glob) {
+    return matchesGlob(glob, contains(glob, ".") ? name : name.substr(0, name.find('.')));
+  });
+}
 
 Statement::Statement(std::string_view text, Location place, std::string from)
     : syntax(std::make_shared<const Syntax>(parse(text, Dialect::Claim, newestPerf()))),
@@ -77,10 +95,8 @@ const Knowledge& Knowledge::builtIn() {
   static const Knowledge knowledge = [] {
     Knowledge known{Toml::parse("facts.toml", std::string(factData))};
     known.facts = readStatements(known.data["fact"], false);
-    for (const Toml& row : known.data["bit_set"].items()) {
-      row.allowOnly("arch cpuids families source");
-      known.bitSets.push_back({CpuFilter::from(row), row["families"].texts(), row.required("source")});
-    }
+    known.bitSets = readFamilies(known.data["bit_set"]);
+    known.beyondCycles = readFamilies(known.data["beyond_cycles"]);
     return known;
   }();
   return knowledge;

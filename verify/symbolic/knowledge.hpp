@@ -26,9 +26,12 @@ struct Statement {
 /// The statements of [[fact]] or [[claim]] rows.
 std::vector<Statement> readStatements(const Toml& rows, bool areClaims);
 
-/// Families of events whose unit masks are sets of bits.
-struct BitSets {
+/// Events of which one thing is known.
+struct EventFamilies {
+  bool has(std::string_view eventName) const;
+
   CpuFilter filter;
+  /// Globs in lower case.
   std::vector<std::string> families;
   std::string source;
 };
@@ -39,7 +42,8 @@ struct Knowledge {
 
   Toml data;
   std::vector<Statement> facts;
-  std::vector<BitSets> bitSets;
+  std::vector<EventFamilies> bitSets;
+  std::vector<EventFamilies> beyondCycles;
 };
 
 /// Whether a filter takes in every model of a CPU.

@@ -88,17 +88,16 @@ class Sum {
     });
   }
 
-  bool derive(const Case& one, const std::optional<NodeId>& width) {
+  bool derive(const Case& one, const std::optional<NodeId>& width, bool mayRelate = true) {
     Signs& signs = bench_.signsWhereDefined;
     signs.renewBudget();
     const Form form = bench_.prover.algebra.formOf(one.node);
     const Signs::Result derivation =
         together(signs.notNegative(form), signs.notNegative(Algebra::product(form, Algebra::constant(-1))));
-    if (!derivation) return false;
+    if (!derivation || (!mayRelate && !derivation->relations.empty())) return false;
     Result tried = result_;
     NodeId all = assumeRelations(bench_, *derivation, one.setting, tried);
     if (width) {
-      if (!derivation->relations.empty()) return false;
       tried.assumptions.push_back({space_.print(*width), space_.describe(one.setting)});
       all = space_.both(all, *width);
     }
@@ -117,7 +116,12 @@ class Sum {
         const NodeId fixed = space_.rewrite(one.node, [&](NodeId part, const Node&) {
           return part == literal ? space_.number(width) : noNode;
         });
-        if (derive({one.setting, fixed}, space_.compare(literal, Op::Equal, width))) return true;
+        // With a relation as well, any width could be made to fit, so it must be one that a member spells
+        // out.
+        const bool isSpeltOut = std::ranges::any_of(space_.graph().reachable(one.node),
+                                                    [&](NodeId part) { return space_[part].is(width); });
+        if (derive({one.setting, fixed}, space_.compare(literal, Op::Equal, width), isSpeltOut && width > 1))
+          return true;
       }
     }
     return false;
