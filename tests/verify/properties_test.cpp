@@ -156,9 +156,11 @@ TEST(Topdown, LevelOneAddsUp) {
 }
 
 TEST(Topdown, ASumMayNeedBothAWidthAndARelation) {
-  EXPECT_EQ(verdictIn(toy({metric("m", "a / (8 * d)", share("TopdownL1")), metric("n", "b / (#slots * d)", share("TopdownL1")),
-                           metric("o", "1 - c / (#slots * d)", share("TopdownL1"))}), "topdown-sum"),
-            "conditional; c == a + b; #slots == 8");
+  std::vector<std::string> entries{metric("m", "a / (8 * d)", share("TopdownL1")),
+                                   metric("n", "b / (#slots * d) * (1 - e / f)", share("TopdownL1")),
+                                   metric("o", "1 - c / (8 * d) + b / (8 * d) * e / f", share("TopdownL1"))};
+  for (const std::string name : {"a", "b", "c", "d", "e", "f"}) entries.push_back(event(name, "0x" + name));
+  EXPECT_EQ(verdictIn(armToy(entries), "topdown-sum"), "conditional; c == a + b; #slots == 8");
 }
 
 TEST(Topdown, ChildrenAddUpButEstimatesNeedNot) {
