@@ -40,6 +40,7 @@ class ColumnReader {
     std::string why;
     Severity severity = Severity::Note;
     bool open = false;
+    bool applies = true;
   };
 
   const Cell& formulaOf(const Line& line) const {
@@ -58,7 +59,7 @@ class ColumnReader {
     Outcome& outcome = outcomes_[&line];
     const std::string& formula = formulaOf(line).text;
     if (formula.empty() || listed("#NA N/A #N/A", formula))
-      return outcome = {.why = "it does not apply to this model"};
+      return outcome = {.why = "it does not apply to this model", .applies = false};
     outcome.open = true;
     ++depth_;
     try {
@@ -79,7 +80,7 @@ class ColumnReader {
       throw Untranslatable(fmt::format("'{}' is defined by itself", line.name->text));
     if (outcome.open || outcome.node != noNode)
       return isMacro ? outcome.node : translator_.symbol(Op::Name, line.perfName);
-    if (outcome.why.starts_with("it does not apply")) return translator_.number(0);
+    if (!outcome.applies) return translator_.number(0);
     Untranslatable error(fmt::format(
         "it needs '{}': {}", line.name->text,
         outcome.why.substr(outcome.why.starts_with("it needs") ? outcome.why.find("': ") + 3 : 0)));
