@@ -1,5 +1,7 @@
 #include "arch/calculation.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "grammar/requested.hpp"
@@ -22,6 +24,10 @@ double answerFor(const Cpu& cpu, NodeId leaf, const MachineFacts& machine) {
 double MachineFacts::value(const std::string& name, double otherwise) const {
   const auto found = values.find(name);
   return found == values.end() ? otherwise : found->second;
+}
+
+std::string withParameter(std::string_view name, unsigned parameter) {
+  return fmt::format("{}", fmt::join(split(name, '?'), std::to_string(parameter)));
 }
 
 Calculation::Calculation(const Cpu& cpu, NodeId root, const MachineFacts& machine) : perf_(cpu.perf) {

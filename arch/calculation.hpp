@@ -17,6 +17,9 @@ struct MachineFacts {
   double value(const std::string& name, double otherwise) const;
 };
 
+/// perf puts the number of a chip or a core in place of each '?' in an event's name.
+std::string withParameter(std::string_view name, unsigned parameter);
+
 /// One formula of a CPU with the machine's answers put in, to be worked out for many counts.
 class Calculation {
  public:

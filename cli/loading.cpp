@@ -28,16 +28,18 @@ LoadOptions loadOptions(const Options& options, const Console& console) {
   return load;
 }
 
-Config configOnDisk(const Options& options, const std::vector<Path>& paths, const Console& console) {
+Config configFor(const Options& options, const std::vector<Path>& paths, const Console& console,
+                 const FileSystem& files) {
   const DiskFiles disk;
-  return Config::load(disk,
-                      options.config.empty() ? Config::find(disk, paths) : console.resolve(options.config),
-                      console.workingDirectory);
+  Path path = options.config.empty() ? Config::find(files, paths) : console.resolve(options.config);
+  // A configuration need not be under version control.
+  if (path.empty()) path = Config::find(disk, paths);
+  return Config::load(files.isFile(path) ? files : disk, path, console.workingDirectory);
 }
 
 Loaded& loadWithConfig(const Options& options, Console& console) {
   Loaded& loaded = console.keep(Loaded{.options = loadOptions(options, console)});
-  loaded.config = configOnDisk(options, loaded.options.paths, console);
+  loaded.config = configFor(options, loaded.options.paths, console);
   if (loaded.config.kernel) loaded.options.kernel = &*loaded.config.kernel;
   loaded.tree = loadAnyFormat(DiskFiles(), loaded.options, options);
   Selection(options.metrics).requireMatches({&loaded.tree});

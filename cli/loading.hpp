@@ -12,7 +12,8 @@ namespace pmetric {
 LoadOptions loadOptions(const Options& options, const Console& console);
 
 /// The file that --config names, or else the one above the paths.
-Config configOnDisk(const Options& options, const std::vector<Path>& paths, const Console& console);
+Config configFor(const Options& options, const std::vector<Path>& paths, const Console& console,
+                 const FileSystem& files = DiskFiles());
 
 /// The files that a command line names, as they are on disk.
 struct Loaded {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
+#include <iosfwd>
 #include <map>
 #include <string>
 #include <vector>
@@ -34,6 +36,8 @@ struct Report {
 
   /// Whether the command that `live` counted failed.
   bool workloadFailed = false;
+  /// Prints what comes before the findings in a text report, in colour or not.
+  std::function<void(std::ostream&, bool colour)> writePreface;
 
   bool verified = false;
   std::vector<Result> results;

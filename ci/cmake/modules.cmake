@@ -1,15 +1,27 @@
-# Settings that all of our own code shares, and the two functions that each folder calls.
+# Settings that all of our own code shares, and the functions that each folder calls.
+
+# One set of our libraries serves both programs. This says which of them is being linked.
+set(links_static $<BOOL:$<TARGET_PROPERTY:PMETRIC_STATIC>>)
+string(REGEX MATCH "-fsanitize" PMETRIC_SANITIZED "${CMAKE_CXX_FLAGS}")
+
 add_library(pmetric_settings INTERFACE)
 target_include_directories(pmetric_settings INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(pmetric_settings INTERFACE fmt::fmt tl::expected tsl::robin_map Threads::Threads)
+target_link_libraries(pmetric_settings INTERFACE
+  $<$<NOT:${links_static}>:fmt::fmt> tl::expected tsl::robin_map Threads::Threads)
 target_compile_options(pmetric_settings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers $<$<BOOL:${PMETRIC_WERROR}>:-Werror>)
+# A fused multiply and add rounds otherwise than the two apart, and output must be the same on every machine.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(pmetric_settings INTERFACE -ffp-contract=off)
+endif()
 
-# A library of every source file in the calling folder and below it.
+# A library of every source file in the calling folder and below it, but for those that match EXCEPT.
 function(pmetric_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EXCEPT "USES;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "${arg_EXCEPT}")
+  endif()
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC pmetric_settings ${arg_USES} PRIVATE ${arg_PRIVATE})
   target_precompile_headers(${name} PRIVATE <algorithm> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional>

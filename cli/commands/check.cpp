@@ -45,15 +45,6 @@ size_t fixInMemory(EditedFiles& files, Job job) {
   return all;
 }
 
-Config configFor(const Job& job, const FileSystem& files) {
-  const DiskFiles disk;
-  Path path = job.options.config.empty() ? Config::find(files, job.load.paths)
-                                         : job.console->resolve(job.options.config);
-  // A configuration need not be under version control.
-  if (path.empty()) path = Config::find(disk, job.load.paths);
-  return Config::load(files.isFile(path) ? files : disk, path, job.load.workingDirectory);
-}
-
 Report judge(Job& job, const FileSystem& files, Gate* gate) {
   bool anyCpu = false;
   if (gate != nullptr) gate->narrow(job.load, job.config, job.options);
@@ -89,7 +80,7 @@ ExitStatus runJob(Job job) {
   const std::unique_ptr<Gate> gate = Gate::open(options, job.load);
   const DiskFiles disk;
   EditedFiles files(gate ? gate->files() : disk);
-  job.config = configFor(job, files);
+  job.config = configFor(options, job.load.paths, console, files);
   if (job.lints && (job.runs(*ruleNamed("odd-one-out")) || !options.like.empty())) {
     job.load.alsoLoad = [&](const ArchitectureFolder& architecture, const CpuFolder& cpu) {
       return options.like.empty() || namesCpu(options.like, cpuName(architecture, cpu));

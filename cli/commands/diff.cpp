@@ -122,7 +122,7 @@ ExitStatus runDiff(const Options& options, Console& console) {
   }
 
   LoadOptions load = loadOptions(options, console);
-  const Config config = configOnDisk(options, {after.path}, console);
+  const Config config = configFor(options, {after.path}, console);
   if (config.kernel) load.kernel = &*config.kernel;
   const std::optional<Change> change = load.events ? std::nullopt : changeBetween(before, after);
   size_t passedOver = 0;

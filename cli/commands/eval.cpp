@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "arch/calculation.hpp"
 #include "arch/cpuid.hpp"
 #include "cli/commands.hpp"
 #include "cli/output/json.hpp"
@@ -62,10 +64,9 @@ class Evaluation {
     return found == settings_.end() ? otherwise : found->second;
   }
 
-  /// perf puts the number of the chip or core in place of each '?'.
   std::string nameOf(SymbolId id) const {
-    return fmt::format(
-        "{}", fmt::join(split(syntax_.symbols[id].name, '?'), fmt::format("{:.0f}", setting("?", 0))));
+    return withParameter(syntax_.symbols[id].name,
+                         static_cast<unsigned>(std::clamp(setting("?", 0), 0.0, 1e9)));
   }
 
   double inIdPass(SymbolId id) {

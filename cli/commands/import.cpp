@@ -44,7 +44,7 @@ ExitStatus runImport(const Options& options, Console& console) {
   requireVacant(out);
   const ReportWriter writer(options, console);
   Job job{.lints = true, .options = options, .load = loadOptions(options, console), .console = &console};
-  job.config = configOnDisk(options, job.load.paths, console);
+  job.config = configFor(options, job.load.paths, console);
   if (job.config.kernel) job.load.kernel = &*job.config.kernel;
   const Path root = ImportedFiles::home / out.filename();
   const auto input = VendorInput::import(job.load, options, root);

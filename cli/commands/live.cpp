@@ -4,11 +4,13 @@
 #include "cli/commands.hpp"
 #include "cli/gate/known_findings.hpp"
 #include "cli/live/count_source.hpp"
+#include "cli/live/live_json.hpp"
 #include "cli/live/live_output.hpp"
 #include "cli/live/relations.hpp"
 #include "cli/output/report_formats.hpp"
 #include "cli/settings.hpp"
 #include "verify/live/recording/script.hpp"
+#include "verify/symbolic/solver/z3.hpp"
 
 namespace pmetric {
 namespace {
@@ -36,7 +38,7 @@ JudgeOptions judgeOptions(const Options& options, const CountSource* source) {
 ExitStatus runLive(const Options& options, Console& console) {
   if (!options.command.empty() && (options.script || !options.recording.empty()))
     throw Refusal("give a command to count, --recording or --script, but only one of them");
-  const ReportWriter writer(options, console);
+  ReportWriter writer(options, console);
   const auto source = options.script              ? nullptr
                       : options.recording.empty() ? openCounters(options, console)
                                                   : openRecording(options, console);
@@ -53,17 +55,9 @@ ExitStatus runLive(const Options& options, Console& console) {
 
   Judge judge(cpu, judging);
   Report report{.perf = cpu.perf->name};
-  std::optional<JsonWriter> json;
-  const auto judgeAll = [&](const std::function<void(const LiveValue&)>& emit) {
-    source->produce(cpu, judging, [&](const Block& block) { judge.judge(block, emit); }, report);
-  };
-  if (options.format == "json") {
-    json.emplace(console.out).stream("values", [&](const auto& add) {
-      judgeAll([&](const LiveValue& value) { add([&](JsonWriter& item) { writeValue(item, value); }); });
-    });
-  } else {
-    judgeAll([](const LiveValue&) {});
-  }
+  LiveJson json(writer.take("json"), console.out);
+  const std::function<void(const LiveValue&)> emit = [&](const LiveValue& value) { json.add(value); };
+  source->produce(cpu, judging, [&](const Block& block) { judge.judge(block, emit); }, report);
   std::ranges::move(judge.findings(), std::back_inserter(report.findings));
   sortFindings(report.findings);
   if (loaded.tree.provenance) loaded.tree.provenance->restore(loaded.tree, report.findings);
@@ -74,10 +68,15 @@ ExitStatus runLive(const Options& options, Console& console) {
                .config = loaded.config,
                .console = &console});
   summarise(judge, report);
-  if (options.format == "text") writeValueTable(console.out, cpu, judge, Palette(console.colour));
-  if (json) writeLiveJson(*json, judge, report);
-  json.reset();
-  options.format == "json" ? writer.writeFiles(report) : writer.write(report);
+  if (!hasZ3())
+    report.remarks.emplace_back(
+        "The static build does not test the conditions of proofs. Use --save, and give "
+        "that file to the full build.");
+  report.writePreface = [&](std::ostream& out, bool colour) {
+    writeValueTable(out, cpu, judge, Palette(colour));
+  };
+  json.finish(judge, report);
+  writer.write(report);
   if (std::ranges::all_of(judge.tallies,
                           [](const Tally& tally) { return tally.outcome == Judgement::NotMeasured; }))
     throw Refusal(fmt::format("nothing was measured: {}", !judge.tallies.empty()     ? judge.tallies[0].reason

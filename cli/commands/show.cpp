@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/loading.hpp"
 #include "cli/show/explanation.hpp"
+#include "verify/symbolic/solver/z3.hpp"
 
 namespace pmetric {
 
@@ -18,10 +19,11 @@ ExitStatus runShow(const Options& options, Console& console) {
     writeListing(console.out, tree, palette);
   } else {
     const std::vector<Result> results =
-        selection.isAll() ? std::vector<Result>() : provedAbout(loaded, options, console);
+        selection.isAll() || !hasZ3() ? std::vector<Result>() : provedAbout(loaded, options, console);
     const std::vector<Explanation> all = explain(tree, selection, results);
     options.format == "json" ? writeExplanationsJson(console.out, all)
                              : writeExplanationsText(console.out, all, palette);
+    if (!selection.isAll() && !hasZ3()) console.err << "pmetric: the static build leaves out the proofs\n";
   }
   return Clean;
 }

@@ -54,6 +54,9 @@ class CounterSource : public CountSource {
     if (result.userOnly)
       report.remarks.emplace_back("Only user space was counted. For the kernel too, run as root or set "
                                   "kernel.perf_event_paranoid to 1.");
+    if (result.usesListedLatency)
+      report.remarks.emplace_back(
+          "Retirement latencies were not measured; they are the files' RetirementLatencyMean.");
     if (result.interrupted) report.remarks.emplace_back("Interrupted; these are the counts up to then.");
     if (result.failure.empty()) return;
     report.notChecked.push_back("a whole run, as " + result.failure);
@@ -95,7 +98,10 @@ Plan planFor(const Cpu& cpu, const JudgeOptions& judging, bool watchdog) {
     if (judging.selection.picks(metric) && metric.expr.sound())
       wish(metric.expr.root(), metric.text(Key::MetricConstraint));
   }
-  for (const CountRelation& claim : judging.claims) wish(claim.root, "");
+  for (const CountRelation& claim : judging.claims) {
+    wish(claim.root, "");
+    for (const NodeId assumption : claim.assumptions) wish(assumption, "");
+  }
   return planCounters(cpu, wishes, {.watchdog = watchdog, .smt = judging.machine.value("#smt_on", 1) != 0});
 }
 

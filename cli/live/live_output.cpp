@@ -10,10 +10,6 @@ namespace {
 
 constexpr int barWidth = 20;
 
-std::string_view pmuOf(const Metric& metric) {
-  return metric.pmu == defaultCore ? "" : metric.pmu;
-}
-
 /// Each node of a top-down tree after its parent, with its depth, and then the other metrics.
 std::vector<std::pair<const Tally*, size_t>> inTreeOrder(const std::vector<const Tally*>& tallies) {
   std::vector<std::pair<const Tally*, size_t>> order;
@@ -45,35 +41,6 @@ std::string barFor(const Cpu& cpu, const Metric& metric, double shown) {
 }
 
 }  // namespace
-
-void writeValue(JsonWriter& json, const LiveValue& value) {
-  const Metric& metric = *value.wiring.metric;
-  json.member("metric", value.wiring.name)
-      .member("pmu", pmuOf(metric))
-      .member("value", value.value)
-      .member("unit", metric.scale.label);
-  if (!std::isnan(value.time)) json.member("time", value.time);
-  if (!value.wiring.scope.empty()) json.member("scope", value.wiring.scope);
-  if (value.isPrinted) json.flag("recomputed", false);
-}
-
-void writeLiveJson(JsonWriter& json, const Judge& judge, const Report& report) {
-  writeFindings(json, report.findings);
-  json.array("metrics", judge.tallies, [](JsonWriter& out, const Tally& tally) {
-    out.member("metric", tally.name)
-        .member("pmu", pmuOf(*tally.metric))
-        .member("outcome", nameOf(tally.outcome));
-    if (tally.outcome != Judgement::Passed) out.member("reason", tally.reason);
-  });
-  json.object("summary", [&](JsonWriter& out) {
-    for (const auto& [key, outcome] : {std::pair("passed", Judgement::Passed),
-                                       {"failed", Judgement::Failed},
-                                       {"inconclusive", Judgement::Inconclusive},
-                                       {"not_measured", Judgement::NotMeasured}})
-      out.count(key, std::ranges::count(judge.tallies, outcome, &Tally::outcome));
-    out.strings("not_checked", report.notChecked).strings("remarks", report.remarks);
-  });
-}
 
 void writeValueTable(std::ostream& out, const Cpu& cpu, const Judge& judge, const Palette& palette) {
   std::vector<const Tally*> shown;
@@ -116,7 +83,8 @@ void summarise(const Judge& judge, Report& report) {
         names.size() > 3 ? counted(names.size(), "metric") : fmt::format("{}", fmt::join(names, ", ")),
         reason));
   for (const std::string& claim : judge.untestedClaims())
-    report.notChecked.push_back(fmt::format("the claim '{}', whose events were not counted", clip(claim)));
+    report.notChecked.push_back(fmt::format(
+        "the claim '{}', as its events were not counted or its assumptions did not hold", clip(claim)));
   if (!judge.unknownNames.empty())
     report.notChecked.push_back("what the recording prints and this CPU lacks: " +
                                 clip(fmt::format("{}", fmt::join(judge.unknownNames, ", ")), 300));

@@ -1,15 +1,11 @@
 #pragma once
 
-#include "cli/output/json.hpp"
 #include "cli/output/terminal.hpp"
 #include "cli/report.hpp"
 #include "verify/live/judging/judge.hpp"
 
 namespace pmetric {
 
-void writeValue(JsonWriter& json, const LiveValue& value);
-/// The members that follow "values".
-void writeLiveJson(JsonWriter& json, const Judge& judge, const Report& report);
 /// Each metric's value and outcome, with the top-down tree as bars.
 void writeValueTable(std::ostream& out, const Cpu& cpu, const Judge& judge, const Palette& palette);
 /// Adds the totals, and what was not decided, to a report.

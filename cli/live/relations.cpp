@@ -2,6 +2,8 @@
 
 #include "arch/link.hpp"
 #include "arch/pmu_name.hpp"
+#include "verify/symbolic/facts_about.hpp"
+#include "verify/symbolic/solver/z3.hpp"
 #include "verify/symbolic/verify.hpp"
 
 namespace pmetric {
@@ -34,13 +36,15 @@ std::multimap<const Metric*, CountRelation> relationsOf(const std::vector<const 
         linkFormula(cpu, std::make_shared<Syntax>(parse(text, Dialect::Claim, newestPerf())), metric.pmu);
     if (formula.sound()) relations.emplace(&metric, CountRelation{kind, formula.root(), text});
   };
+  for (const auto& [metric, text] : factsAbout(cpu, metrics, loaded.config.facts))
+    add(*metric, CountRelation::Kind::Fact, text);
   for (const Result& result : verified.results) {
     for (auto [at, end] = byName.equal_range(result.metric); at != end; ++at) {
       if (!result.pmu.empty() && result.pmu != at->second->pmu) continue;
       for (const Result::UsedFact& fact : result.facts)
         add(*at->second, CountRelation::Kind::Fact, fact.text);
       for (const Result::Assumption& assumption : result.assumptions) {
-        if (!result.restatesClaim && hasSetting(machine, assumption.when))
+        if (hasZ3() && !result.restatesClaim && hasSetting(machine, assumption.when))
           add(*at->second, CountRelation::Kind::Condition, assumption.text);
       }
     }
@@ -52,15 +56,19 @@ std::multimap<const Metric*, CountRelation> relationsOf(const std::vector<const 
 
 void addRelations(JudgeOptions& judging, Loaded& loaded, Cpu& cpu) {
   for (const Statement& claim : loaded.config.claims) {
-    // A claim with assumptions of its own is about counts that these need not be.
-    if (!claim.appliesTo(cpu) || !claim.assumptions.empty()) continue;
+    if (!claim.appliesTo(cpu)) continue;
     for (const std::string_view scope :
          {defaultCore, std::string_view("cpu_core"), std::string_view("cpu_atom")}) {
-      const Formula formula =
-          scope == defaultCore || cpu.hybrid ? linkFormula(cpu, claim.syntax, scope) : Formula();
-      if (formula.sound())
-        judging.claims.push_back(
-            {CountRelation::Kind::Claim, formula.root(), std::string(claim.text()), claim.where});
+      if (scope != defaultCore && !cpu.hybrid) continue;
+      const auto rootOf = [&](const Statement& statement) {
+        const Formula formula = linkFormula(cpu, statement.syntax, scope);
+        return formula.sound() ? formula.root() : noNode;
+      };
+      CountRelation relation{CountRelation::Kind::Claim, rootOf(claim), std::string(claim.text()),
+                             claim.where};
+      std::ranges::transform(claim.assumptions, std::back_inserter(relation.assumptions), rootOf);
+      if (relation.root != noNode && std::ranges::count(relation.assumptions, noNode) == 0)
+        judging.claims.push_back(std::move(relation));
     }
   }
   judging.relationsOf = [&loaded, &cpu,

@@ -31,25 +31,19 @@ class JsonWriter {
 
   /// An array with an object for each item, one to a line.
   JsonWriter& array(std::string_view key, const auto& items, const auto& writeMembers) {
-    name(key).open('[');
-    for (const auto& item : items) {
-      separate(depth_ == 2).open('{');
-      writeMembers(*this, item);
-      close('}');
-    }
-    return close(']');
+    beginArray(key);
+    for (const auto& one : items) item([&](JsonWriter& json) { writeMembers(json, one); });
+    return endArray();
   }
 
-  /// The same for items that come one at a time: `produce` gets the function that writes one.
-  JsonWriter& stream(std::string_view key, const auto& produce) {
-    name(key).open('[');
-    produce([&](const auto& writeMembers) {
-      separate(depth_ == 2).open('{');
-      writeMembers(*this);
-      close('}');
-    });
-    return close(']');
+  // The same in steps, for items that come one at a time.
+  void beginArray(std::string_view key) { name(key).open('['); }
+  void item(const auto& writeMembers) {
+    separate(depth_ == 2).open('{');
+    writeMembers(*this);
+    close('}');
   }
+  JsonWriter& endArray() { return close(']'); }
 
   /// An array that holds one object.
   JsonWriter& arrayOfOne(std::string_view key, const auto& writeMembers) {

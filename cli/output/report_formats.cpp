@@ -46,7 +46,7 @@ std::vector<std::string> reportFormats() {
 }
 
 ReportWriter::ReportWriter(const Options& options, Console& console)
-    : format_(options.format), console_(console) {
+    : outputs_{{options.format, Path()}}, console_(console) {
   const std::vector<std::string> formats = reportFormats();
   for (const std::string& request : options.reports) {
     const size_t equals = request.find('=');
@@ -55,26 +55,31 @@ ReportWriter::ReportWriter(const Options& options, Console& console)
       throw Refusal(
           fmt::format("--report {}: write FORMAT=FILE, with one of {}", request, fmt::join(formats, ", ")));
     }
-    files_.emplace_back(request.substr(0, equals), console.workingDirectory / request.substr(equals + 1));
+    outputs_.emplace_back(request.substr(0, equals), console.workingDirectory / request.substr(equals + 1));
   }
 }
 
 void ReportWriter::write(const Report& report) const {
-  write(console_.out, format_, report, console_.colour);
-  writeFiles(report);
+  for (const auto& [format, path] : outputs_) {
+    std::ostringstream text;
+    write(path.empty() ? console_.out : text, format, report, path.empty() && console_.colour);
+    console_.out.flush();
+    if (!path.empty()) writeFile(path, text.view());
+  }
 }
 
-void ReportWriter::writeFiles(const Report& report) const {
-  console_.out.flush();
-  for (const auto& [format, path] : files_) {
-    std::ostringstream text;
-    write(text, format, report, false);
-    writeFile(path, text.view());
+std::vector<Path> ReportWriter::take(std::string_view format) {
+  std::vector<Path> paths;
+  for (const auto& [own, path] : outputs_) {
+    if (own == format) paths.push_back(path);
   }
+  std::erase_if(outputs_, [&](const auto& output) { return output.first == format; });
+  return paths;
 }
 
 void ReportWriter::write(std::ostream& out, std::string_view format, const Report& report,
                          bool colour) const {
+  if (format == "text" && report.writePreface) report.writePreface(out, colour);
   if (format == "text") return writeTextReport(out, report, Palette(colour));
   if (format == "json") return writeJsonReport(out, report);
   std::vector<Located> findings = locate(report, console_.workingDirectory);

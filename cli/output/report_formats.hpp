@@ -19,14 +19,14 @@ class ReportWriter {
   ReportWriter(const Options& options, Console& console);
 
   void write(const Report& report) const;
-  /// Only those of --report.
-  void writeFiles(const Report& report) const;
+  /// Leaves the reports of a format to the caller. Returns its files, and an empty path for standard output.
+  std::vector<Path> take(std::string_view format);
 
  private:
   void write(std::ostream& out, std::string_view format, const Report& report, bool colour) const;
 
-  std::string format_;
-  std::vector<std::pair<std::string, Path>> files_;
+  /// Each a format and a file; standard output is first, and has an empty path.
+  std::vector<std::pair<std::string, Path>> outputs_;
   Console& console_;
 };
 

@@ -69,6 +69,10 @@ Outcome Workspace::shell(const std::string& script) const {
   return {WEXITSTATUS(status), read("../output"), ""};
 }
 
+std::string withoutRootsRights() {
+  return geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all " : "";
+}
+
 std::string readFile(const Path& path) {
   return DiskFiles().read(path).value();
 }

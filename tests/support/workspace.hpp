@@ -36,6 +36,8 @@ class Workspace {
   Path path_;
 };
 
+/// What goes before a shell command to run it with the rights of an ordinary user.
+std::string withoutRootsRights();
 std::string readFile(const Path& path);
 Path sourceFolder();
 /// The folder of real trees and cases, which is not part of the project.

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/support/workspace.hpp"
+#include "verify/live/counting/cpu_id.hpp"
 #include "verify/live/counting/encoder.hpp"
 
 namespace pmetric::test {
@@ -59,6 +60,66 @@ TEST(Counting, AScriptRecordsWithTheTargetsOwnPerf) {
   EXPECT_EQ(made.status, 0) << made.out;
   EXPECT_THAT(work.found({"live", "m", "-M", "too_large", "--recording", "recorded"}),
               testing::ElementsAre("impossible-value too_large"));
+}
+
+TEST(Counting, SoftwareEventsAgreeWithPerf) {
+  const Workspace work(software);
+  const std::string workload = " -- dd if=/dev/zero of=/dev/null bs=16M count=1 conv=swab status=none";
+  const double perfs = std::stod(work.shell("perf stat -x, -e page-faults" + workload).out);
+  EXPECT_NEAR(firstValue(work.shell("pmetric live m -M faults_seen --format json" + workload)), perfs,
+              0.2 * perfs);
+}
+
+TEST(Counting, TheTscAgreesWithPerf) {
+  const Workspace work({{"m/metrics.json", array({metric("rate", "msr@tsc@ / task\\-clock")})}});
+  const std::string workload = " -- dd if=/dev/zero of=/dev/null bs=1M count=3000 status=none";
+  const Outcome perfs =
+      work.shell("perf stat -x, -e msr/tsc/ -o counts" + workload +
+                 "; awk -F, '$1 ~ /^[0-9]/ { print $1 / $4; found = 1 } END { exit !found }' counts");
+  const Outcome ours = work.shell("pmetric live m --format json" + workload);
+  // Where perf cannot count it, for lack of the PMU or of rights, we must not pass it either.
+  ASSERT_EQ(ours.status == 0, perfs.status == 0) << ours.out << perfs.out;
+  if (ours.status != 0) return;
+  EXPECT_NEAR(firstValue(ours), std::stod(perfs.out), 0.1 * std::stod(perfs.out));
+}
+
+TEST(Counting, AnOrdinaryUserIsToldWhatToChange) {
+  const Workspace work(software);
+  const int paranoia = std::stoi(Machine::read("/proc/sys/kernel/perf_event_paranoid"));
+  const auto isTold = [&](const std::string& options) {
+    return contains(
+        work.shell(withoutRootsRights() + "pmetric live m -M faults_seen " + options + " -- true").out,
+        "kernel.perf_event_paranoid");
+  };
+  EXPECT_EQ(isTold(""), paranoia >= 2);
+  EXPECT_EQ(isTold("-a"), paranoia >= 1);
+}
+
+TEST(Counting, EveryReportFormatHasTheFindingAndLeavesTheCommandsOutputOut) {
+  const Workspace work(software);
+  for (const std::string format : {"text", "json", "sarif", "github", "gitlab", "junit"}) {
+    work.shell(
+        fmt::format("pmetric live m --format {0} --report {0}=file -- echo own output > printed", format));
+    EXPECT_THAT(work.read("file"), HasSubstr("impossible-value")) << format;
+    EXPECT_EQ(work.read("printed"), (format == "text" ? "own output\n" : "") + work.read("file"));
+  }
+}
+
+TEST(CpuId, IsReadAsPerfReadsItOnEachArchitecture) {
+  const auto idOf = [](const Files& proc) { return cpuIdFrom(Workspace(proc).path()); };
+  EXPECT_EQ(
+      idOf({{"cpuinfo",
+             "processor\t: 0\nvendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: 143\nstepping\t: 8\n"}}),
+      "GenuineIntel-6-8F-8");
+  EXPECT_EQ(idOf({{"cpuinfo", "processor\t: 0\nrevision\t: 2.0 (pvr 0080 0200)\n"}}), "0x00800200");
+  EXPECT_EQ(idOf({{"cpuinfo", "processor : 0\nmvendorid : 0x489\nmarchid : 0x7\nmimpid : 0x0\n"}}),
+            "0x489-0x7-0x0");
+  EXPECT_EQ(idOf({{"cpuinfo", "vendor_id : IBM/S390\n"},
+                  {"sysinfo",
+                   "Manufacturer:  IBM\nType:    3931\n\nModel:   703      A01\nModel Capacity: 703 1\n"},
+                  {"service_levels",
+                   "CPU-MF: Counter facility: version=3.7 authorization=002f\nCPU-MF: Sampling\n"}}),
+            "IBM,3931,703,A01,3.7,002f");
 }
 
 /// "type:config:config1" on each PMU of a made-up machine, or what it lacks.

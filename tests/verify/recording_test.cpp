@@ -75,6 +75,24 @@ TEST(Judging, NamesTheConditionThatTheCountsBreak) {
   EXPECT_THAT(live("200 c\n100 d\n", "plain").out, HasSubstr("the counts break c <= d"));
 }
 
+TEST(Judging, AClaimIsTestedOnlyOnCountsThatMeetItsAssumptions) {
+  const Workspace work(toy({metric("m", "a / b")}));
+  const auto judge = [&](const std::string& recording) {
+    work.write({{"pmetric.toml", "[[claim]]\nholds = 'm <= 1'\nassume = 'c > 5'\n"}, {"r", recording}});
+    return work.run({"live", "--recording", "r"}).out;
+  };
+  EXPECT_THAT(judge("200 a\n100 b\n9 c\n"), HasSubstr("the counts break the claim 'm <= 1'"));
+  for (const char* recording : {"200 a\n100 b\n1 c\n", "200 a\n100 b\n"})
+    EXPECT_THAT(judge(recording), HasSubstr("Not checked: the claim 'm <= 1'"));
+}
+
+TEST(Judging, AFactIsTestedThoughNoProofUsesIt) {
+  const Workspace work(toy({metric("m", "a:k + a")}));
+  work.write({{"broken", "200 a:k\n100 a\n"}, {"kept", "50 a:k\n100 a\n"}});
+  EXPECT_THAT(work.found({"live", "--recording", "broken"}), testing::ElementsAre("broken-relation m"));
+  EXPECT_THAT(work.found({"live", "--recording", "kept"}), testing::IsEmpty());
+}
+
 TEST(Judging, AsksForALiteralAndNeverGuesses) {
   EXPECT_THAT(judged("1 c\n4 d\n", "by_smt"), HasSubstr("give --set '#smt_on=VALUE'"));
   EXPECT_EQ(json::parse(live("1 c\n4 d\n", "by_smt", "#SMT_on=1").out)["values"][0]["value"], 0.125);

@@ -3,27 +3,25 @@
 #include <fmt/format.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
+
+#include "verify/live/counting/open_event.hpp"
 
 namespace pmetric {
 namespace {
 
 using State = CountRow::State;
 
-bool raiseDescriptorLimit() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  return std::exchange(limit.rlim_cur, limit.rlim_max) < limit.rlim_max &&
-         setrlimit(RLIMIT_NOFILE, &limit) == 0;
-}
+/// The events of a group that is split are told apart by this many times their position.
+constexpr uint32_t splitGroupStep = 1U << 20U;
 
 /// Why an event is not even tried, if it is not.
 std::string reasonToWithhold(const Counter& counter, const CountingTarget& target) {
-  if (counter.isLatency()) return "a retirement latency needs sampling, which only perf does";
+  if (counter.isLatency())
+    return "a retirement latency needs sampling, or a RetirementLatencyMean in the files";
   if (counter.origin == Counter::Origin::Software) return "";
   const bool needsCore = isCorePmu(counter.pmu) && counter.origin != Counter::Origin::Unknown;
   if (needsCore && std::ranges::none_of(target.machine.pmus, &SystemPmu::isCore))
@@ -31,30 +29,47 @@ std::string reasonToWithhold(const Counter& counter, const CountingTarget& targe
   return counter.origin == Counter::Origin::Hardware || counter.pmu == "msr" ? "" : target.foreign;
 }
 
+/// What perf takes for a retirement latency unless it is told to sample; 0 if the files give none.
+double listedLatency(const Counter& counter) {
+  if (!counter.isLatency() || counter.event == nullptr) return 0;
+  const Field* mean = counter.event->entry->find(keyNamed("RetirementLatencyMean"));
+  return mean != nullptr ? std::strtod(std::string(mean->text).c_str(), nullptr) : 0;
+}
+
 }  // namespace
 
 OpenCounters::OpenCounters(const CountingTarget& target, const Plan& plan, const std::vector<size_t>& groups,
                            pid_t task, bool taskExecs)
-    : target_(target), task_(task), startsOnExec_(taskExecs) {
+    : target_(target), task_(task), startsOnExec_(taskExecs && !target.systemWide) {
+  // Counters can take every descriptor. So sysfs is read first, and one is kept back for ending the workload.
+  std::vector<Batch> batches;
   for (const size_t group : groups) {
     const Plan::Event& leader = plan.events[plan.groups[group].events[0]];
     for (unsigned parameter = 0; parameter < target.machine.parameters(leader.spelling); ++parameter)
-      addGroup(plan, group, parameter);
+      std::ranges::move(addGroup(plan, group, parameter), std::back_inserter(batches));
   }
+  const std::ifstream keptBack("/dev/null");
+  for (const Batch& batch : batches) openWeakly(batch);
 }
 
 OpenCounters::~OpenCounters() {
-  for (const Descriptor& descriptor : descriptors_) close(descriptor.number);
+  closeFrom(0);
 }
 
-void OpenCounters::addGroup(const Plan& plan, size_t group, unsigned parameter) {
+void OpenCounters::closeFrom(size_t first) {
+  for (; descriptors_.size() > first; descriptors_.pop_back()) close(descriptors_.back().number);
+}
+
+std::vector<OpenCounters::Batch> OpenCounters::addGroup(const Plan& plan, size_t group, unsigned parameter) {
   std::map<const SystemPmu*, std::vector<Member>> byPmu;
   for (const uint32_t index : plan.groups[group].events) {
     const Plan::Event& event = plan.events[index];
-    CountRow& row = rows_.emplace_back(
-        CountRow{.event = fmt::format("{}", fmt::join(split(event.spelling, '?'), std::to_string(parameter))),
-                 .group = static_cast<uint32_t>(group + 1),
-                 .why = reasonToWithhold(event.counter, target_)});
+    CountRow& row = rows_.emplace_back(CountRow{.event = withParameter(event.spelling, parameter),
+                                                .count = listedLatency(event.counter),
+                                                .group = static_cast<uint32_t>(group + 1)});
+    usesListedLatency = usesListedLatency || row.count > 0;
+    if (row.count > 0) continue;
+    row.why = reasonToWithhold(event.counter, target_);
     const auto openings = encode(target_.cpu, event.counter, target_.machine, parameter);
     if (row.why.empty() && openings && !target_.systemWide && openings->front().pmu != nullptr &&
         openings->front().pmu->needsCpus)
@@ -68,6 +83,7 @@ void OpenCounters::addGroup(const Plan& plan, size_t group, unsigned parameter) 
     for (const Opening& opening : *openings)
       byPmu[opening.pmu].push_back({rows_.size() - 1, &event.counter, opening});
   }
+  std::vector<Batch> batches;
   for (const auto& [pmu, members] : byPmu) {
     std::vector<int> cpus = !target_.systemWide                    ? std::vector{-1}
                             : pmu != nullptr && !pmu->cpus.empty() ? pmu->cpus
@@ -75,67 +91,51 @@ void OpenCounters::addGroup(const Plan& plan, size_t group, unsigned parameter) 
     std::set<std::string> packages;
     if (target_.systemWide && members[0].opening.perPackage)
       std::erase_if(cpus, [&](int cpu) { return !packages.insert(target_.machine.packageOf(cpu)).second; });
-    for (const int cpu : cpus) openGroup(members, cpu);
+    batches.push_back({members, cpus});
   }
+  return batches;
 }
 
-void OpenCounters::openGroup(const std::vector<Member>& members, int cpu) {
-  int leader = -1;
-  for (const Member& member : members) {
-    if (rows_[member.row].state != State::Counted) continue;
-    int number = open(member, cpu, leader);
-    bool leads = leader < 0;
-    // The group is weak: an event that does not fit in it is counted apart.
-    if (number < 0 && !leads && (errno == EINVAL || errno == EBADF || errno == ENOSPC) &&
-        !needsSlotsLeader(*member.counter)) {
-      number = open(member, cpu, -1);
-      leads = true;
-      rows_[member.row].group += 1U << 20U;
+// As in perf, the members of a group that does not fit are counted one by one, on every CPU alike.
+void OpenCounters::openWeakly(const Batch& batch) {
+  const size_t first = descriptors_.size();
+  if (openTogether(batch)) return;
+  closeFrom(first);
+  Batch topdown{{}, batch.cpus};
+  for (size_t at = 0; at < batch.members.size(); ++at) {
+    const Member& member = batch.members[at];
+    if (needsSlotsLeader(*member.counter) || countsSlots(target_.cpu, *member.counter)) {
+      topdown.members.push_back(member);
+      continue;
     }
-    if (number < 0) giveUp(member, errno);
-    if (number >= 0) descriptors_.push_back({number, member.row, leads});
-    if (number >= 0 && leader < 0) leader = number;
+    rows_[member.row].group = rows_[member.row].group % splitGroupStep + (at + 1) * splitGroupStep;
+    openTogether({{member}, batch.cpus});
   }
+  if (openTogether(topdown)) return;
+  for (const Member& member : topdown.members) giveUp(member, EINVAL);
 }
 
-int OpenCounters::open(const Member& member, int cpu, int leader) {
-  const std::string& modifiers = member.counter->modifiers;
-  const bool picksLevels = modifiers.find_first_of("ukh") != std::string::npos;
-  perf_event_attr attributes{};
-  attributes.size = sizeof attributes;
-  attributes.type = member.opening.type;
-  attributes.config = member.opening.config[0];
-  attributes.config1 = member.opening.config[1];
-  attributes.config2 = member.opening.config[2];
-  attributes.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-  attributes.inherit = !target_.systemWide;
-  attributes.disabled = leader < 0;
-  attributes.enable_on_exec = leader < 0 && startsOnExec_ && !target_.systemWide;
-  attributes.exclude_user = picksLevels && !contains(modifiers, "u");
-  attributes.exclude_kernel = picksLevels && !contains(modifiers, "k");
-  attributes.exclude_hv = picksLevels && !contains(modifiers, "h");
-  attributes.exclude_host = contains(modifiers, "G") && !contains(modifiers, "H");
-  attributes.exclude_guest = contains(modifiers, "H") && !contains(modifiers, "G");
-  attributes.exclude_idle = contains(modifiers, "I");
-  const auto attempt = [&] {
-    return static_cast<int>(syscall(SYS_perf_event_open, &attributes, target_.systemWide ? -1 : task_, cpu,
-                                    leader, PERF_FLAG_FD_CLOEXEC));
-  };
-  int number = attempt();
-  if (number < 0 && errno == EMFILE && raiseDescriptorLimit()) number = attempt();
-  if (number < 0 && errno == EOPNOTSUPP) {
-    attributes.exclude_guest = true;
-    number = attempt();
+bool OpenCounters::openTogether(const Batch& batch) {
+  for (const int cpu : batch.cpus) {
+    int leader = -1;
+    for (const Member& member : batch.members) {
+      if (rows_[member.row].state != State::Counted) continue;
+      const auto openUnder = [&](int descriptor) {
+        const auto opened = openEvent(member.opening, member.counter->modifiers,
+                                      {target_.systemWide ? -1 : task_, cpu, descriptor, startsOnExec_});
+        if (opened) descriptors_.push_back({opened->descriptor, member.row, descriptor < 0});
+        return opened;
+      };
+      const auto opened = openUnder(leader);
+      // Only an event that opens alone shows that the group was the trouble.
+      if (!opened && leader >= 0 && (opened.error() == EINVAL || opened.error() == EBADF) && openUnder(-1))
+        return false;
+      if (!opened) giveUp(member, opened.error());
+      userOnly = userOnly || (opened && opened->userOnly);
+      if (opened && leader < 0) leader = opened->descriptor;
+    }
   }
-  if (number < 0 && errno == EACCES && !picksLevels) {
-    attributes.exclude_kernel = attributes.exclude_hv = true;
-    number = attempt();
-    userOnly_ = userOnly_ || number >= 0;
-    // A PMU that cannot leave the kernel out refuses this, but what stands in the way is the permission.
-    if (number < 0 && errno == EINVAL && (member.opening.pmu == nullptr || !member.opening.pmu->isCore))
-      errno = EACCES;
-  }
-  return number;
+  return true;
 }
 
 void OpenCounters::giveUp(const Member& member, int error) {
@@ -154,27 +154,39 @@ void OpenCounters::giveUp(const Member& member, int error) {
 
 void OpenCounters::start() const {
   for (const Descriptor& descriptor : descriptors_) {
-    if (descriptor.leads && (target_.systemWide || !startsOnExec_))
-      ioctl(descriptor.number, PERF_EVENT_IOC_ENABLE, 0);
+    if (descriptor.leads && !startsOnExec_) ioctl(descriptor.number, PERF_EVENT_IOC_ENABLE, 0);
   }
 }
 
 std::vector<CountRow> OpenCounters::read() {
-  std::vector<CountRow> rows = rows_;
-  std::vector<std::pair<double, double>> times(rows.size());
+  struct Total {
+    double raw = 0;
+    double scaled = 0;
+    double enabled = 0;
+    double running = 0;
+    size_t descriptors = 0;
+  };
+  std::vector<Total> totals(rows_.size());
   for (Descriptor& descriptor : descriptors_) {
     std::array<uint64_t, 3> now = descriptor.last;
     std::ignore = ::read(descriptor.number, now.data(), sizeof now);
     const auto since = [&](size_t at) { return static_cast<double>(now[at] - descriptor.last[at]); };
-    if (since(2) > 0) rows[descriptor.row].count += since(0) * since(1) / since(2);
-    times[descriptor.row].first += since(1);
-    times[descriptor.row].second += since(2);
+    Total& total = totals[descriptor.row];
+    total = {total.raw + since(0), total.scaled + (since(2) > 0 ? since(0) * since(1) / since(2) : 0),
+             total.enabled + since(1), total.running + since(2), total.descriptors + 1};
     descriptor.last = now;
   }
+  std::vector<CountRow> rows = rows_;
   for (size_t at = 0; at < rows.size(); ++at) {
-    const auto [enabled, running] = times[at];
-    rows[at].running = enabled > 0 ? running / enabled : 1;
-    if (rows[at].state == State::Counted && running == 0) rows[at].state = State::NotCounted;
+    const Total& total = totals[at];
+    CountRow& row = rows[at];
+    if (total.descriptors == 0 || row.state != State::Counted) continue;
+    // A task is on one kind of core at a time, so the counters of all kinds share one span of time.
+    const double enabled = total.enabled / static_cast<double>(target_.systemWide ? 1 : total.descriptors);
+    row.running = enabled > 0 ? std::min(total.running / enabled, 1.0) : 1;
+    if (total.running == 0) row.state = State::NotCounted;
+    if (total.running > 0)
+      row.count = std::round(target_.systemWide ? total.scaled : total.raw / row.running);
   }
   return rows;
 }

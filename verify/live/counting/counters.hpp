@@ -28,8 +28,11 @@ class OpenCounters {
   void start() const;
   /// A row for each event, with what it counted since the last call.
   std::vector<CountRow> read();
+
   /// Whether the kernel only let us count user space.
-  bool userOnly() const { return userOnly_; }
+  bool userOnly = false;
+  /// Whether a retirement latency was taken from the files.
+  bool usesListedLatency = false;
 
  private:
   struct Descriptor {
@@ -45,15 +48,24 @@ class OpenCounters {
     Opening opening;
   };
 
-  void addGroup(const Plan& plan, size_t group, unsigned parameter);
-  void openGroup(const std::vector<Member>& members, int cpu);
-  int open(const Member& member, int cpu, int leader);
+  /// A group on one PMU, and the CPUs to open it on.
+  struct Batch {
+    std::vector<Member> members;
+    std::vector<int> cpus;
+  };
+
+  /// Adds the rows of a group, and returns what is to be opened for them.
+  std::vector<Batch> addGroup(const Plan& plan, size_t group, unsigned parameter);
+  void openWeakly(const Batch& batch);
+  /// False if the members do not fit in one group.
+  bool openTogether(const Batch& batch);
+  void closeFrom(size_t first);
   void giveUp(const Member& member, int error);
 
   const CountingTarget& target_;
   pid_t task_;
   bool startsOnExec_;
-  bool userOnly_ = false;
+
   std::vector<CountRow> rows_;
   std::vector<Descriptor> descriptors_;
 };

@@ -6,9 +6,7 @@
 #include <fstream>
 #include <sstream>
 
-#if defined(__x86_64__)
-#include <cpuid.h>
-#endif
+#include "verify/live/counting/cpu_id.hpp"
 
 namespace pmetric {
 namespace {
@@ -25,42 +23,6 @@ std::vector<int> cpusIn(std::string_view list) {
   return cpus;
 }
 
-/// The first value of each key of /proc/cpuinfo.
-std::map<std::string, std::string> cpuInfo() {
-  std::map<std::string, std::string> values;
-  std::ifstream file("/proc/cpuinfo");
-  for (std::string line; std::getline(file, line) && !(line.empty() && values.contains("processor"));)
-    values.emplace(trim(line.substr(0, line.find(':'))), trim(line.substr(line.find(':') + 1)));
-  return values;
-}
-
-std::string idFrom(std::map<std::string, std::string> info) {
-  const auto number = [&](const char* key) { return parseInteger(info[key]).value_or(0); };
-  if (info.contains("cpu family"))
-    return fmt::format("{}-{}-{:X}-{:X}", info["vendor_id"], number("cpu family"), number("model"),
-                       number("stepping"));
-  if (const size_t at = info["revision"].find("pvr "); at != std::string::npos)
-    return "0x" + info["revision"].substr(at + 4, 4) +
-           info["revision"].substr(std::min(at + 9, info["revision"].size()), 4);
-  return info.contains("marchid")
-             ? fmt::format("{}-{}-{}", info["mvendorid"], info["marchid"], info["mimpid"])
-             : "";
-}
-
-/// In hertz, or 0.
-double tscFrequency() {
-#if defined(__x86_64__)
-  unsigned below = 0;
-  unsigned above = 0;
-  unsigned crystal = 0;
-  unsigned unused = 0;
-  if (__get_cpuid(0x15, &below, &above, &crystal, &unused) != 0 && below > 0 && crystal > 0)
-    return static_cast<double>(crystal) * above / below;
-#endif
-  const std::string name = cpuInfo()["model name"];
-  return contains(name, "@ ") ? 1e9 * std::strtod(name.c_str() + name.find("@ ") + 2, nullptr) : 0;
-}
-
 }  // namespace
 
 std::string Machine::read(const Path& file) {
@@ -72,7 +34,7 @@ std::string Machine::read(const Path& file) {
 Machine::Machine(Path sysfs, const std::string& cpuid)
     : sysfs_(std::move(sysfs)), cpus_(sysfs_ / "devices/system/cpu") {
   id = cpuid.empty() ? read(cpus_ / "cpu0/regs/identification/midr_el1") : cpuid;
-  if (id.empty()) id = idFrom(cpuInfo());
+  if (id.empty()) id = cpuIdFrom("/proc");
   online = cpusIn(read(cpus_ / "online"));
   if (online.empty()) online = cpusIn(read("/sys/devices/system/cpu/online"));
   watchdog = read("/proc/sys/kernel/nmi_watchdog") == "1";
@@ -107,7 +69,7 @@ MachineFacts Machine::facts(bool systemWide) const {
       {"#num_cores", static_cast<double>(cores)},
       {"#num_packages", static_cast<double>(packages)},
       {"#num_dies", static_cast<double>(std::max(distinct("die_cpus_list"), packages))},
-      {"#system_tsc_freq", tscFrequency()},
+      {"#system_tsc_freq", tscFrequency("/proc")},
       {"#slots", static_cast<double>(
                      core == pmus.end() ? 0 : parseInteger(read(core->path / "caps/slots")).value_or(0))}};
   std::erase_if(facts.values, [](const auto& entry) { return entry.second == 0; });

@@ -66,7 +66,8 @@ void runOnce(const CountingTarget& target, const Plan& plan, const std::vector<s
   }
   if (result.failure.empty()) result.failure = workload.failure();
   result.interrupted = workload.interrupted;
-  result.userOnly = result.userOnly || counters.userOnly();
+  result.userOnly = result.userOnly || counters.userOnly;
+  result.usesListedLatency = result.usesListedLatency || counters.usesListedLatency;
 }
 
 }  // namespace
@@ -100,7 +101,7 @@ CountingResult count(const CountingTarget& target, const Plan& plan, const Count
   for (const auto& key : order) {
     const auto& [sum, times] = sums.at(key);
     CountRow& row = mean.rows.emplace_back(sum);
-    row.count = std::round(row.count / times);
+    row.count = std::round(100 * row.count / times) / 100;
     // Counts from different passes saw different runs, much as if they had been multiplexed.
     row.running /= times * (row.unit.empty() ? static_cast<double>(passes.size()) : 1);
     if (row.event == "duration_time") mean.seconds = row.count * 1e-9;

@@ -21,6 +21,7 @@ struct CountingResult {
   std::string failure;
   bool interrupted = false;
   bool userOnly = false;
+  bool usesListedLatency = false;
 };
 
 /// Runs the workload with a plan's counters open, and hands over the counts.

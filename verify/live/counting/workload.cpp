@@ -10,6 +10,7 @@
 #include <chrono>
 #include <cstring>
 #include <fstream>
+#include <iterator>
 #include <thread>
 
 #include "grammar/finding.hpp"
@@ -35,8 +36,10 @@ namespace {
 
 /// The command stays in our process group, to keep the terminal, so its descendants are found through /proc.
 void addDescendants(pid_t parent, std::vector<pid_t>& all) {
-  std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", parent));
-  for (pid_t child = 0; children >> child;) {
+  std::ifstream file(fmt::format("/proc/{0}/task/{0}/children", parent));
+  const std::vector<pid_t> children{std::istream_iterator<pid_t>(file), {}};
+  file.close();
+  for (const pid_t child : children) {
     all.push_back(child);
     addDescendants(child, all);
   }

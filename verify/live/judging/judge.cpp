@@ -67,8 +67,7 @@ void Judge::judgeSubject(Subject& subject, const Block& block,
     if (subject.tally->outcome == Judgement::NotMeasured) subject.tally->reason = wiring.obstacle;
     // perf's own figure can still be held to the metric's range, but it says nothing of the formula in the
     // files.
-    if (printed == nullptr || std::isnan(printed->printed) || !wiring.obstacle.starts_with("the recording"))
-      return;
+    if (printed == nullptr || std::isnan(printed->printed) || !wiring.lacksCount) return;
     emit({wiring, block.time, printed->printed, true});
     subject.noise = noiseOf(printed->running, block.seconds);
     return judgeValue(subject, printed->printed / scale, nullptr, block);
@@ -199,6 +198,11 @@ void Judge::judgeSum(const Sum& sum, const Block& block) {
 }
 
 Judgement Judge::test(const Check& check, const Block& block, std::string& evidence) const {
+  for (const Wiring& assumption : check.assumptions) {
+    const Sample assumed(assumption, *index_, block);
+    if (assumed.lacking != nullptr || std::isnan(assumed.value) || assumed.value == 0)
+      return Judgement::NotMeasured;
+  }
   const Sample sample(check.wiring, *index_, block);
   if (sample.lacking != nullptr || std::isnan(sample.value)) return Judgement::NotMeasured;
   if (sample.value != 0) return Judgement::Passed;

@@ -20,6 +20,8 @@ struct CountRelation {
   NodeId root = noNode;
   std::string text;
   Location where;
+  /// It is only tested on counts for which these hold.
+  std::vector<NodeId> assumptions;
 };
 
 struct JudgeOptions {
@@ -64,13 +66,14 @@ class Judge {
   std::vector<Finding> findings() const;
   /// Metrics that the recording prints and the CPU lacks.
   std::set<std::string> unknownNames;
-  /// The claims that no block had the counts for.
+  /// The claims for which no block had counts that met their assumptions.
   std::vector<std::string> untestedClaims() const;
 
  private:
   struct Check {
     CountRelation relation;
     Wiring wiring;
+    std::vector<Wiring> assumptions;
   };
   struct Subject {
     Wiring wiring;

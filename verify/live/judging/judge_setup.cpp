@@ -71,8 +71,12 @@ void Judge::rewire(const Block& block) {
   claims_.clear();
   for (const CountRelation& claim : options_.claims) {
     for (const std::string& scope : wirer.index.scopes()) {
-      if (Wiring wiring = wirer.wire(claim.root, scope); wiring.obstacle.empty())
-        claims_.push_back({claim, std::move(wiring)});
+      Check check{claim, wirer.wire(claim.root, scope)};
+      for (const NodeId assumption : claim.assumptions)
+        check.assumptions.push_back(wirer.wire(assumption, scope));
+      if (check.wiring.obstacle.empty() &&
+          std::ranges::all_of(check.assumptions, &std::string::empty, &Wiring::obstacle))
+        claims_.push_back(std::move(check));
     }
   }
   addSums();

@@ -22,10 +22,6 @@ double factorFor(const CountRow& row, const Counter& counter) {
   return row.unit == "msec" ? 1e6 : row.unit == "MiB" ? 0x1p14 : row.unit == "Joules" ? 0x1p32 : 1;
 }
 
-std::string withParameter(std::string_view name, unsigned parameter) {
-  return fmt::format("{}", fmt::join(split(name, '?'), std::to_string(parameter)));
-}
-
 }  // namespace
 
 RowIndex::Name RowIndex::nameOf(std::string text, const Cpu& cpu) {

@@ -24,11 +24,13 @@ Wiring Wirer::prepare(NodeId root, const std::string& scope, unsigned parameter)
     const Wiring::Source& source =
         wiring.sources.emplace_back(Wiring::Source{{}, index.copiesOf(input.leaf, scope, parameter)});
     const bool hasTime = symbol.name == "duration_time" && !std::isnan(block_.seconds);
-    if (source.others.empty() && !hasTime && wiring.obstacle.empty())
-      wiring.obstacle = "the recording has no count of " + symbol.name;
+    if (!source.others.empty() || hasTime || wiring.lacksCount) continue;
+    wiring.obstacle = "the recording has no count of " + symbol.name;
+    wiring.lacksCount = true;
   }
   if (!calculation.unanswered().empty()) {
     const std::string& name = calculation.unanswered().front();
+    wiring.lacksCount = false;
     wiring.obstacle =
         fmt::format("{} is not known; give {}", name,
                     name.starts_with('#') ? fmt::format("--set '{}=VALUE'", name) : "--cpuid ID");
@@ -138,9 +140,9 @@ void Wirer::wireUnprinted(const Metric& metric, bool isAsked, std::vector<Wiring
       };
       // Where only a literal is missing, the user is asked for it.
       const bool isPresent = std::ranges::any_of(wiring.calculation->inputs(), isCounted) &&
-                             (wiring.obstacle.empty() || (!wiring.obstacle.starts_with("the recording") &&
-                                                          std::ranges::count_if(wiring.sources, hasRow) * 2 >
-                                                              std::ssize(wiring.sources)));
+                             (wiring.obstacle.empty() ||
+                              (!wiring.lacksCount && std::ranges::count_if(wiring.sources, hasRow) * 2 >
+                                                         std::ssize(wiring.sources)));
       if (!isPresent && (!isAsked || parameter > 0)) break;
       for (Wiring::Source& source : wiring.sources) source.others.clear();
       wiring.metric = &metric;

@@ -29,6 +29,8 @@ struct Wiring {
   uint32_t printedAt = noIndex;
   /// Why it cannot be worked out; empty if it can.
   std::string obstacle;
+  /// Whether that is a count which the block lacks.
+  bool lacksCount = false;
 };
 
 class Wirer {

@@ -111,9 +111,11 @@ std::string savedRows(const Block& block) {
   for (const CountRow& row : block.rows) {
     std::string why = row.why;
     std::erase_if(why, [](char c) { return c == '"' || c == '\\' || c == '\n'; });
-    const std::string count = row.state == State::Counted      ? fmt::format("{:.0f}", row.count)
-                              : row.state == State::NotCounted ? "<not counted>"
-                                                               : "<not supported>";
+    const std::string count =
+        row.state == State::Counted
+            ? fmt::format("{:.{}f}", row.count, row.count == std::floor(row.count) ? 0 : 2)
+        : row.state == State::NotCounted ? "<not counted>"
+                                         : "<not supported>";
     text += fmt::format(
         R"({{{}"counter-value": "{}", "unit": "{}", "event": "{}", "pcnt-running": {:.6f}, "group": {}, "instances": {}{}}})"
         "\n",
