@@ -1,19 +1,34 @@
 #include "arch/definitions.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "arch/pmu_name.hpp"
+#include "grammar/finding.hpp"
 
 namespace pmetric {
 namespace {
 
+/// The definitions of a name are compared with one another.
+constexpr uint32_t mostOfOneName = 200;
+
+/// Kept for each definition, and up to date for the first of its name.
+struct Namesakes {
+  uint32_t last = 0;
+  uint32_t count = 1;
+};
+
 template <typename Item>
 void addNamed(Item item, std::vector<Item>& items, CaselessMap<uint32_t>& index,
-              std::vector<uint32_t>& lastOfName) {
+              std::vector<Namesakes>& all) {
   const auto id = static_cast<uint32_t>(items.size());
   const auto [first, added] = index.try_emplace(item.name, id);
-  lastOfName.push_back(id);
-  if (!added) items[std::exchange(lastOfName[first->second], id)].nextOfName = id;
+  all.push_back({id});
+  Namesakes& namesakes = all[first->second];
+  if (!added) items[std::exchange(namesakes.last, id)].nextOfName = id;
+  if (!added && ++namesakes.count > mostOfOneName)
+    refuseAt(item.where(), fmt::format("'{}' is defined more than {} times", clip(item.name), mostOfOneName));
   items.push_back(std::move(item));
 }
 
@@ -43,7 +58,7 @@ class Collector {
         pmuOf(cpu_.perf->standardGivesUnit ? definition.text(Key::Unit) : definition.entry->text(Key::Unit));
     if (!eventName.empty() || (unresolved && metricName.empty())) {
       definition.name = eventName.empty() ? standardName : eventName;
-      addNamed(Event{definition, unresolved}, cpu_.events, cpu_.eventIndex, lastEvent_);
+      addNamed(Event{definition, unresolved}, cpu_.events, cpu_.eventIndex, eventNames_);
     }
     if (metricName.empty() || !withMetrics) return;
     definition.name = metricName;
@@ -51,7 +66,7 @@ class Collector {
     if (cpu_.perf->readsThresholds) metric.threshold = formulaOf(definition, Key::MetricThreshold);
     metric.scale = ScaleUnit::parse(definition.text(Key::ScaleUnit));
     metric.groups = split(definition.text(Key::MetricGroup), ';');
-    addNamed(std::move(metric), cpu_.metrics, cpu_.metricIndex, lastMetric_);
+    addNamed(std::move(metric), cpu_.metrics, cpu_.metricIndex, metricNames_);
   }
 
   /// An entry whose name stands under a misspelt key has its own finding, so its users stay quiet.
@@ -77,8 +92,8 @@ class Collector {
 
   Cpu& cpu_;
   FormulaCache& formulas_;
-  std::vector<uint32_t> lastEvent_;
-  std::vector<uint32_t> lastMetric_;
+  std::vector<Namesakes> eventNames_;
+  std::vector<Namesakes> metricNames_;
 };
 
 }  // namespace

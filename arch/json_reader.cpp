@@ -1,5 +1,7 @@
 #include "arch/json_reader.hpp"
 
+#include <fmt/format.h>
+
 #include <bit>
 #include <cstring>
 #include <nlohmann/json.hpp>
@@ -10,6 +12,9 @@ namespace pmetric {
 namespace {
 
 using Json = nlohmann::json;
+
+/// An entry is searched for each key that is asked of it.
+constexpr size_t mostKeys = 1000;
 
 /// Whether a byte stands for itself inside a JSON string.
 bool isPlain(char c) {
@@ -125,6 +130,8 @@ class Collector {
       file_.fields.push_back(
           {.file = &file_.source, .keySpan = feed_.string(), .key = keyNamed(textOf(decoded))});
       file_.entries.back().keyBits |= Entry::bitOf(file_.fields.back().key);
+      if (file_.fields.size() - firstFields_.back() > mostKeys && !file_.describesGroups())
+        refuseAt(file_.entries.back().where, fmt::format("the entry has more than {} keys", mostKeys));
     }
     return true;
   }

@@ -7,44 +7,6 @@
 
 namespace pmetric {
 
-namespace {
-
-constexpr size_t fewestAtLevelOne = 3;
-constexpr size_t mostMembers = 32;
-
-/// The shares in a metric's scope that pass a test; none if one of them is broken.
-std::vector<const Metric*> sharesBeside(const Cpu& cpu, const Metric& metric, const auto& belongs) {
-  std::vector<const Metric*> found;
-  for (const Metric& other : cpu.metrics) {
-    if (other.pmu != metric.pmu || other.system != metric.system || !belongs(other)) continue;
-    if (!other.expr.sound() || found.size() == mostMembers) return {};
-    if (wholeOf(cpu, other)) found.push_back(&other);
-  }
-  return found;
-}
-
-}  // namespace
-
-std::vector<const Metric*> levelLedBy(const Cpu& cpu, const Metric& metric) {
-  if (topdownLevel(metric) != 1) return {};
-  auto members = sharesBeside(cpu, metric, [](const Metric& other) { return topdownLevel(other) == 1; });
-  if (members.size() < fewestAtLevelOne || members.front() != &metric) members.clear();
-  return members;
-}
-
-std::vector<const Metric*> childrenOf(const Cpu& cpu, const Metric& metric) {
-  if (topdownLevel(metric) == 0 || !wholeOf(cpu, metric)) return {};
-  const std::string group = fmt::format("{}_group", metric.name);
-  auto children = sharesBeside(cpu, metric, [&](const Metric& other) { return other.inGroup(group); });
-  // Arm splits a share of slots into shares of cycles.
-  const auto isOfAnotherWhole = [&](const Metric* child) {
-    return !child->scale.unit.per.empty() && !metric.scale.unit.per.empty() &&
-           child->scale.unit.per != metric.scale.unit.per;
-  };
-  if (children.size() < 2 || std::ranges::any_of(children, isOfAnotherWhole)) children.clear();
-  return children;
-}
-
 int topdownLevel(const Metric& metric) {
   for (const std::string_view group : metric.groups) {
     if (group.size() < 2 || !isDigit(group.back())) continue;

@@ -7,11 +7,6 @@ namespace pmetric {
 /// The level of a metric in a top-down tree, from a group such as TopdownL2 or PipelineL1; 0 if it has none.
 int topdownLevel(const Metric& metric);
 
-/// The shares that make up level 1, if this metric is the first of them; otherwise none.
-std::vector<const Metric*> levelLedBy(const Cpu& cpu, const Metric& metric);
-/// The shares of the same whole that a node of the tree is split into, if there are at least two.
-std::vector<const Metric*> childrenOf(const Cpu& cpu, const Metric& metric);
-
 /// For a percentage or a fraction, its value before ScaleUnit at 100%.
 std::optional<double> wholeOf(const Cpu& cpu, const Metric& metric);
 

@@ -10,16 +10,25 @@
 namespace pmetric {
 namespace {
 
-bool picksByName(std::string_view name, const Metric& metric) {
-  return equalIgnoringCase(name, metric.name) || metric.inGroup(name) || name == "all" ||
-         (metric.groups.empty() && equalIgnoringCase(name, "No_group"));
+constexpr size_t mostOperations = 2'000'000;
+
+/// What `-M` may call a metric, in lower case.
+std::vector<std::string> callNamesOf(const Metric& metric) {
+  std::vector<std::string> names{"all", lower(metric.name)};
+  for (const std::string_view group : metric.groups) names.push_back(lower(group));
+  if (metric.groups.empty()) names.emplace_back("no_group");
+  return names;
 }
 
 }  // namespace
 
+Selection::Selection(const std::vector<std::string>& names) {
+  for (const std::string& name : names) names_.emplace(lower(name), name);
+}
+
 bool Selection::picks(const Metric& metric) const {
-  return isAll() ||
-         std::ranges::any_of(names_, [&](const std::string& name) { return picksByName(name, metric); });
+  return isAll() || std::ranges::any_of(callNamesOf(metric),
+                                        [&](const std::string& name) { return names_.contains(name); });
 }
 
 std::vector<bool> Selection::withInner(const Cpu& cpu) const {
@@ -43,22 +52,36 @@ std::vector<bool> Selection::withInner(const Cpu& cpu) const {
 }
 
 void Selection::requireMatches(const std::vector<const Tree*>& trees) const {
-  for (const std::string& name : names_) {
-    const auto has = [&](const Cpu& cpu) {
-      return cpu.chosen && std::ranges::any_of(
-                               cpu.metrics, [&](const Metric& metric) { return picksByName(name, metric); });
-    };
-    if (std::ranges::any_of(trees, [&](const Tree* tree) { return std::ranges::any_of(tree->cpus, has); }))
-      continue;
-    Nearest nearest(name);
-    for (const Cpu& cpu : trees.back()->cpus) {
-      for (const Metric& metric : cpu.metrics) {
-        nearest.offer(metric.name);
-        for (const std::string_view group : metric.groups) nearest.offer(group);
+  std::map<std::string, std::string> unmatched = names_;
+  for (const Tree* tree : trees) {
+    for (const Cpu& cpu : tree->cpus) {
+      for (size_t at = 0; cpu.chosen && at < cpu.metrics.size() && !unmatched.empty(); ++at) {
+        for (const std::string& name : callNamesOf(cpu.metrics[at])) unmatched.erase(name);
       }
     }
-    throw Refusal(fmt::format("there is no metric or group '{}' here; {}", name,
-                              nearest.advice("-M takes names of metrics and groups")));
+  }
+  if (unmatched.empty()) return;
+  const std::string& name = unmatched.begin()->second;
+  Nearest nearest(name);
+  for (const Cpu& cpu : trees.back()->cpus) {
+    for (const Metric& metric : cpu.metrics) {
+      nearest.offer(metric.name);
+      for (const std::string_view group : metric.groups) nearest.offer(group);
+    }
+  }
+  throw Refusal(fmt::format("there is no metric or group '{}' here; {}", name,
+                            nearest.advice("-M takes names of metrics and groups")));
+}
+
+void Selection::requireModest(const Cpu& cpu) const {
+  size_t operations = 0;
+  for (const Metric& metric : cpu.metrics) {
+    if (metric.expr.sound() && picks(metric)) operations += cpu.graph.reachable(metric.expr.root()).size();
+    if (operations > mostOperations) {
+      throw Refusal(fmt::format("with their inner metrics, the metrics of {} have more than {} operations; "
+                                "take fewer at a time, with -M",
+                                cpu.name, mostOperations));
+    }
   }
 }
 

@@ -8,7 +8,7 @@ namespace pmetric {
 class Selection {
  public:
   Selection() = default;
-  explicit Selection(std::vector<std::string> names) : names_(std::move(names)) {}
+  explicit Selection(const std::vector<std::string>& names);
 
   bool isAll() const { return names_.empty(); }
   bool picks(const Metric& metric) const;
@@ -16,9 +16,12 @@ class Selection {
   std::vector<bool> withInner(const Cpu& cpu) const;
   /// Refuses a name that picks nothing in any of the trees.
   void requireMatches(const std::vector<const Tree*>& trees) const;
+  /// Refuses metrics that are too large to be worked out one by one, as `live` and `plan` do.
+  void requireModest(const Cpu& cpu) const;
 
  private:
-  std::vector<std::string> names_;
+  /// Each in lower case, and as it was typed.
+  std::map<std::string, std::string> names_;
 };
 
 }  // namespace pmetric

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #define TOML_ENABLE_FORMATTERS 0
+#define TOML_MAX_NESTED_VALUES 8
 #include <toml++/toml.h>
 
 #include "grammar/finding.hpp"
@@ -12,6 +13,12 @@
 #include "grammar/text.hpp"
 
 namespace pmetric {
+namespace {
+
+/// toml++ caps the nesting of brackets, but not that of dotted keys, and both nest its calls.
+constexpr ptrdiff_t mostDotsInLine = 1000;
+
+}  // namespace
 
 struct TomlCopier {
   std::shared_ptr<const SourceFile> file;
@@ -22,7 +29,6 @@ struct TomlCopier {
     return std::min<uint32_t>(lineStarts[position.line - 1] + position.column - 1, file->text().size());
   }
 
-  // toml++ caps the depth of the recursion.
   Toml copy(const toml::node& node, std::string_view key) const {
     Toml value;
     value.file_ = file;
@@ -52,6 +58,11 @@ Toml Toml::parse(const std::string& path, std::string text) {
   const std::string_view source = copier.file->text();
   for (size_t at = source.find('\n'); at != std::string_view::npos; at = source.find('\n', at + 1)) {
     copier.lineStarts.push_back(at + 1);
+  }
+  for (const uint32_t start : copier.lineStarts) {
+    const Span line = copier.file->lineAround(start);
+    if (std::ranges::count(line.of(source), '.') > mostDotsInLine)
+      refuseAt({copier.file.get(), line}, fmt::format("the line has more than {} dots", mostDotsInLine));
   }
   try {
     return copier.copy(toml::parse(source), "");
@@ -116,8 +127,7 @@ void Toml::allowOnly(std::string_view keys) const {
 }
 
 void Toml::refuse(std::string_view message) const {
-  const Position position = where().position();
-  throw Refusal(fmt::format("{}:{}:{}: {}", file_->path(), position.line, position.column, message));
+  refuseAt(where(), message);
 }
 
 void Toml::expect(Type type, std::string_view what) const {

@@ -80,6 +80,7 @@ std::shared_ptr<VendorInput> VendorInput::import(const LoadOptions& load, const 
   if (cpus.size() > 1 && std::ranges::any_of(cpus, [](const DraftCpu& cpu) { return cpu.folder.empty(); }))
     throw Refusal("an input that names no CPU has to be imported on its own");
   auto input = std::make_shared<VendorInput>(disk, load);
+  input->isWritten = true;
   input->load.paths = input->files.add(std::move(cpus), root, load.events.has_value(), setting.options);
   adjust(input->load, setting);
   return input;
@@ -87,6 +88,12 @@ std::shared_ptr<VendorInput> VendorInput::import(const LoadOptions& load, const 
 
 void VendorInput::restore(const Tree& tree, std::vector<Finding>& findings) const {
   files.relocate(tree, findings);
+  // A sheet gives a new model no id, which matters only to a mapfile that is kept.
+  for (const Architecture& architecture : tree.architectures) {
+    if (isWritten || !architecture.mapfile || !isWithin(architecture.path, ImportedFiles::home)) continue;
+    std::erase_if(findings,
+                  [&](const Finding& one) { return one.where.file == &architecture.mapfile->source; });
+  }
   std::ranges::move(files.skipped(), std::back_inserter(findings));
 }
 

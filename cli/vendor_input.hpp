@@ -21,6 +21,8 @@ struct VendorInput : Provenance {
   ImportedFiles files;
   /// What loads the result.
   LoadOptions load;
+  /// Whether the user gets the converted files.
+  bool isWritten = false;
 };
 
 /// As loadTree, but a path may also be a vendor's file.

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <list>
 
 #include "grammar/finding.hpp"
@@ -44,6 +45,23 @@ class Partial {
   Path target_;
 };
 
+/// Holds back the signals that ask a program to end, so that a set of files is not left half replaced.
+class Undisturbed {
+ public:
+  Undisturbed() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ}) sigaddset(&held, signal);
+    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  }
+  Undisturbed(const Undisturbed&) = delete;
+  Undisturbed& operator=(const Undisturbed&) = delete;
+  ~Undisturbed() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
 bool writeAll(int descriptor, std::string_view text) {
   while (!text.empty()) {
     const ssize_t written = write(descriptor, text.data(), text.size());
@@ -80,6 +98,7 @@ void writeFile(const Path& path, std::string_view text) {
 }
 
 void writeFiles(const std::map<Path, std::string>& files) {
+  const Undisturbed undisturbed;
   std::list<Partial> staged;
   for (const auto& [path, text] : files) stage(path, text, staged);
   for (const Partial& partial : staged) partial.commit();

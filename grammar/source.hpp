@@ -41,6 +41,8 @@ class SourceFile {
 
  private:
   size_t lineIndex(uint32_t offset) const;
+  size_t columnsIn(Span span) const;
+  size_t columnsBefore(uint32_t offset) const;
 
   std::string path_;
   std::string text_;
@@ -50,6 +52,9 @@ class SourceFile {
 
   mutable std::once_flag indexed_;
   mutable std::vector<uint32_t> lineStarts_;
+  /// The columns up to each of some evenly spaced bytes, as if the text were one line.
+  mutable std::once_flag marked_;
+  mutable std::vector<size_t> marks_;
 };
 
 struct Location {
@@ -58,5 +63,8 @@ struct Location {
 
   Position position() const { return file->position(span.begin); }
 };
+
+/// Throws a Refusal that starts with the place.
+[[noreturn]] void refuseAt(const Location& where, std::string_view message);
 
 }  // namespace pmetric

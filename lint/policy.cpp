@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "arch/pmu_name.hpp"
 #include "arch/tree.hpp"
@@ -100,13 +101,27 @@ size_t Policy::waive(std::vector<Finding>& findings, std::vector<const Waiver*>&
     return waiver.rule == finding.rule && waiver.covers(finding.cpu) && fits(waiver.pmu, finding.pmu) &&
            fits(waiver.name, finding.name);
   };
-  for (const Waiver& waiver : waivers_) {
-    if (std::ranges::none_of(findings, [&](const Finding& finding) { return waives(waiver, finding); }))
-      unused.push_back(&waiver);
-  }
-  return std::erase_if(findings, [&](const Finding& finding) {
-    return std::ranges::any_of(waivers_, [&](const Waiver& waiver) { return waives(waiver, finding); });
+  // Most waivers name one metric, and need only be tried on its findings.
+  std::multimap<std::string, const Waiver*> byName;
+  for (const Waiver& waiver : waivers_)
+    byName.emplace(waiver.name.find_first_of("*?[\\") == std::string::npos ? lower(waiver.name) : "",
+                   &waiver);
+  std::set<const Waiver*> used;
+  const size_t waived = std::erase_if(findings, [&](const Finding& finding) {
+    bool isWaived = false;
+    for (const std::string& name : {std::string(), lower(finding.name)}) {
+      for (auto [at, end] = byName.equal_range(name); at != end; ++at) {
+        if (!waives(*at->second, finding)) continue;
+        used.insert(at->second);
+        isWaived = true;
+      }
+    }
+    return isWaived;
   });
+  for (const Waiver& waiver : waivers_) {
+    if (!used.contains(&waiver)) unused.push_back(&waiver);
+  }
+  return waived;
 }
 
 }  // namespace pmetric

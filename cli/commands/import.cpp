@@ -25,6 +25,20 @@ std::vector<Finding> renameInner(const std::shared_ptr<VendorInput>& input, size
   return findings;
 }
 
+/// What has no place in the vendor's files is shown in those that are written.
+void placeInOutput(std::vector<Finding>& findings, const Path& root, const Path& output, Console& console) {
+  std::map<const SourceFile*, const SourceFile*> written;
+  for (Finding& finding : findings) {
+    const SourceFile& file = *finding.where.file;
+    if (!isWithin(file.path(), root)) continue;
+    if (!written.contains(&file)) {
+      const Path path = output / Path(file.path()).lexically_relative(root);
+      written[&file] = console.keep(std::make_unique<SourceFile>(path, std::string(file.text()))).get();
+    }
+    finding.where.file = written[&file];
+  }
+}
+
 /// "Not converted: 12 rows, as ...", for each reason that is not shown as a finding.
 std::vector<std::string> summaryOf(const std::vector<Finding>& skipped) {
   std::map<std::string_view, size_t> reasons;
@@ -56,6 +70,7 @@ ExitStatus runImport(const Options& options, Console& console) {
   if (report.metrics + report.events == 0 && report.findings.empty())
     throw Refusal("nothing to convert: found no metric and no event");
   report.findings.insert(report.findings.end(), unrenamed.begin(), unrenamed.end());
+  placeInOutput(report.findings, root, options.output, console);
   applyPolicy(report, tree, job);
   createWhole(out, [&](const Path& partial) {
     for (const auto& [path, text] : input->files.memory.contents) {

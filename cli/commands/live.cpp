@@ -45,6 +45,7 @@ ExitStatus runLive(const Options& options, Console& console) {
   JudgeOptions judging = judgeOptions(options, source.get());
   Loaded& loaded = loadWithConfig(options, console);
   Cpu& cpu = cpuFor(loaded, judging.machine.cpuid);
+  judging.selection.requireModest(cpu);
   addRelations(judging, loaded, cpu);
   if (options.script) {
     const Plan plan = planFor(cpu, judging, true);

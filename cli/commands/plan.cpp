@@ -68,6 +68,7 @@ void addRemarks(Planned& planned, const std::set<std::string>& unanswered) {
 Planned planFor(const Cpu& cpu, const Options& options) {
   const MachineFacts machine{parseSettings(options.settings), options.cpuid};
   const Selection selection(options.metrics);
+  selection.requireModest(cpu);
   Planned planned;
   std::deque<Calculation> calculations;
   std::vector<Wish> wishes;

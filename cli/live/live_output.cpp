@@ -4,6 +4,7 @@
 
 #include "arch/pmu_name.hpp"
 #include "arch/quantity.hpp"
+#include "arch/topdown.hpp"
 
 namespace pmetric {
 namespace {
@@ -11,17 +12,19 @@ namespace {
 constexpr int barWidth = 20;
 
 /// Each node of a top-down tree after its parent, with its depth, and then the other metrics.
-std::vector<std::pair<const Tally*, size_t>> inTreeOrder(const std::vector<const Tally*>& tallies) {
+std::vector<std::pair<const Tally*, size_t>> inTreeOrder(const Cpu& cpu,
+                                                         const std::vector<const Tally*>& tallies) {
+  const TopdownTree topdown(cpu);
+  std::multimap<const Metric*, const Tally*> talliesOf;
+  for (const Tally* tally : tallies) talliesOf.emplace(tally->metric, tally);
   std::vector<std::pair<const Tally*, size_t>> order;
   std::set<const Tally*> placed;
   const auto place = [&](const auto& self, const Tally* tally, size_t depth) -> void {
     if (!placed.insert(tally).second) return;
     order.emplace_back(tally, depth);
-    const std::string group = fmt::format("{}_group", tally->metric->name);
-    for (const Tally* other : tallies) {
-      if (depth < 9 && topdownLevel(*tally->metric) > 0 && other->metric->pmu == tally->metric->pmu &&
-          other->metric->inGroup(group))
-        self(self, other, depth + 1);
+    if (depth == 9 || topdownLevel(*tally->metric) == 0) return;
+    for (const Metric* child : topdown.below(*tally->metric)) {
+      for (auto [at, end] = talliesOf.equal_range(child); at != end; ++at) self(self, at->second, depth + 1);
     }
   };
   for (const int level : {1, 2, 3, 4, 5, 6, 7, 8, 9, 0}) {
@@ -50,7 +53,7 @@ void writeValueTable(std::ostream& out, const Cpu& cpu, const Judge& judge, cons
     width =
         std::max(width, std::min<size_t>(tally.name.size(), 60) + (isHybridCore(tally.metric->pmu) ? 11 : 0));
   }
-  for (const auto& [tally, depth] : inTreeOrder(shown)) {
+  for (const auto& [tally, depth] : inTreeOrder(cpu, shown)) {
     const Metric& metric = *tally->metric;
     const double mean = tally->values > 0 ? tally->sum / static_cast<double>(tally->values) : NAN;
     const std::string name = std::string(2 * depth, ' ') + tally->name +

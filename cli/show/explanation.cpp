@@ -1,5 +1,7 @@
 #include "cli/show/explanation.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "arch/encoding.hpp"
@@ -7,6 +9,8 @@
 
 namespace pmetric {
 namespace {
+
+constexpr size_t mostLines = 1'000'000;
 
 std::vector<Explanation::Event> eventsOf(const Cpu& cpu, const Explanation& explanation) {
   std::set<NodeId> leaves;
@@ -66,6 +70,7 @@ std::vector<Explanation> explain(const Tree& tree, const Selection& selection,
   for (const Result& result : results)
     resultsOf.emplace(std::pair<std::string_view, std::string_view>(result.cpu, result.metric), &result);
   std::vector<Explanation> all;
+  size_t lines = 0;
   for (const Cpu& cpu : tree.cpus) {
     std::vector<std::vector<std::string_view>> users(cpu.metrics.size());
     for (const Metric& metric : cpu.metrics) {
@@ -77,6 +82,9 @@ std::vector<Explanation> explain(const Tree& tree, const Selection& selection,
       Explanation& one = all.emplace_back(Explanation{.cpu = &cpu, .metric = &metric, .usedBy = users[id]});
       if (!selection.isAll()) one.inner = innerTree(cpu, metric.expr);
       if (!selection.isAll()) one.events = eventsOf(cpu, one);
+      lines += one.inner.size() + one.events.size();
+      if (lines > mostLines)
+        throw Refusal(fmt::format("these metrics have more than {} parts; show fewer at a time", mostLines));
       for (auto [at, end] = resultsOf.equal_range({cpu.name, metric.name}); at != end; ++at) {
         if (at->second->pmu.empty() || at->second->pmu == metric.pmu) one.results.push_back(at->second);
       }

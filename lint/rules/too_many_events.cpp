@@ -1,6 +1,7 @@
 
+#include <tsl/robin_set.h>
+
 #include <map>
-#include <set>
 
 #include "arch/counter_limits.hpp"
 #include "arch/pmu_name.hpp"
@@ -9,14 +10,14 @@
 namespace pmetric::rules {
 namespace {
 
-constexpr size_t largestFormula = 4000;
+constexpr size_t largestFormula = 1000;
 
 /// By PMU, the events that need a counter. Of a test on literals perf opens one arm, and the plainer is
 /// counted.
 std::map<std::string, size_t> countersNeeded(const Cpu& cpu, const CounterLimits& limits,
                                              const Metric& metric) {
   std::map<std::string, size_t> needed;
-  std::set<NodeId> seen;
+  tsl::robin_set<NodeId> seen;
   for (std::vector<NodeId> pending{metric.expr.root()}; !pending.empty() && seen.size() < largestFormula;) {
     const NodeId id = pending.back();
     const Node& node = cpu.graph[id];

@@ -34,6 +34,15 @@ TEST(Configuration, AWaiverHidesOnlyWhatItNames) {
   EXPECT_THAT(work.found({"verify"}), IsEmpty()) << "this run could not have used the waiver";
 }
 
+TEST(Configuration, WaiversThatOverlapAreAllInUse) {
+  const Workspace work(toy({metric("Miss", "typo"), metric("other", "typo")}));
+  const auto waiver = [](const char* name) {
+    return fmt::format("[[waiver]]\nrule = 'unknown-event'\nname = '{}'\nreason = 'later'\n", name);
+  };
+  work.write({{"pmetric.toml", waiver("MISS") + waiver("m*")}});
+  EXPECT_THAT(work.found({"lint"}), ElementsAre("unknown-event other"));
+}
+
 TEST(Configuration, MistakesAreRefusedWithTheirPlace) {
   for (const auto& [config, message] : std::map<std::string, std::string>{
            {"[severty]\n", "severty"},

@@ -172,6 +172,13 @@ TEST(IntelImport, PicksModelsAndNamesInnerMetricsBySize) {
               HasSubstr("only: NEW, SPR"));
 }
 
+TEST(IntelImport, AModelWithoutAnIdIsReportedOnlyWhereAMapfileIsWritten) {
+  const Workspace work(Files{{"tma.csv", checkout().at("in/TMA_Metrics-full.csv")}});
+  EXPECT_THAT(work.found({"lint", "tma.csv"}), testing::Not(testing::Contains("unmapped-cpu new")));
+  EXPECT_THAT(work.run({"convert", "import", "tma.csv", "-o", "sub/out"}).out,
+              testing::StartsWith("sub/out/x86/mapfile.csv:1:1: warning: no row names the folder 'new'"));
+}
+
 TEST(IntelImport, ReadsMetricJson) {
   const Workspace work(Files{{"m.json", R"json({"Header": {}, "Metrics": [
     {"MetricName": "Bound", "LegacyName": "L(%)", "Category": "TMA", "Level": 1, "UnitOfMeasure": "percent",

@@ -5,12 +5,15 @@
 #include <map>
 #include <numeric>
 #include <random>
+#include <span>
 
 namespace pmetric {
 namespace {
 
 constexpr size_t roundsPerSet = 8;
 constexpr size_t mostRounds = 2000;
+/// Each set is tried in every group of its batch.
+constexpr size_t largestBatch = 500;
 
 /// The best packing is NP-hard to find. This fills groups greedily, then empties and refills a few at a time.
 class Packer {
@@ -18,26 +21,18 @@ class Packer {
   Packer(const std::vector<EventSet>& sets, const std::function<bool(const EventSet&)>& fits)
       : sets_(sets), fits_(fits) {}
 
-  std::vector<size_t> run() {
-    std::vector<size_t> all(sets_.size());
-    std::iota(all.begin(), all.end(), 0);
-    insert(all);
-    for (size_t round = 0; groups_.size() > 1 && round < std::min(mostRounds, roundsPerSet * sets_.size());
-         ++round)
-      improve();
-    std::vector<size_t> homes(sets_.size());
-    for (size_t at = 0; at < groups_.size(); ++at) {
-      for (const size_t set : groups_[at].sets) homes[set] = at;
-    }
-    return homes;
-  }
-
- private:
   struct Group {
     std::vector<size_t> sets;
     EventSet events;
   };
 
+  std::vector<Group> pack(std::span<const size_t> batch, size_t rounds) {
+    insert({batch.begin(), batch.end()});
+    for (size_t round = 0; groups_.size() > 1 && round < rounds; ++round) improve();
+    return std::move(groups_);
+  }
+
+ private:
   size_t cost() const {
     return std::accumulate(groups_.begin(), groups_.end(), size_t{0},
                            [](size_t sum, const Group& group) { return sum + group.events.size(); });
@@ -97,7 +92,20 @@ class Packer {
 
 std::vector<size_t> packSets(const std::vector<EventSet>& sets,
                              const std::function<bool(const EventSet&)>& fits) {
-  return Packer(sets, fits).run();
+  std::vector<size_t> all(sets.size());
+  std::iota(all.begin(), all.end(), 0);
+  const size_t batches = sets.size() / largestBatch + 1;
+  const size_t rounds = std::min(mostRounds, roundsPerSet * sets.size()) / batches;
+  std::vector<size_t> homes(sets.size());
+  size_t groups = 0;
+  for (size_t first = 0; first < sets.size(); first += largestBatch) {
+    const auto batch = std::span(all).subspan(first, std::min(largestBatch, sets.size() - first));
+    for (const Packer::Group& group : Packer(sets, fits).pack(batch, rounds)) {
+      for (const size_t set : group.sets) homes[set] = groups;
+      ++groups;
+    }
+  }
+  return homes;
 }
 
 }  // namespace pmetric

@@ -125,8 +125,10 @@ class Planner {
   /// Only sets with an event in common are ever merged, so they are of one PMU.
   bool canMerge(const EventSet& events) {
     const std::string& pmu = counterOf(events[0]).pmu;
-    if (limits_.general(pmu) == 0) plan_.unknownPmus.insert(pmu);
-    return limits_.general(pmu) > 0 && fits(events, options_.watchdog);
+    const auto [known, isNew] = counters_.try_emplace(pmu);
+    if (isNew) known->second = limits_.general(pmu);
+    if (known->second == 0) plan_.unknownPmus.insert(pmu);
+    return known->second > 0 && fits(events, options_.watchdog);
   }
 
   void finish(Plan::Group& group) {
@@ -145,6 +147,7 @@ class Planner {
   std::vector<EventSet> sets_;
   std::map<EventSet, size_t> setNumbers_;
   std::map<std::string, Demand> watchdogs_;
+  std::map<std::string, unsigned> counters_;
 };
 
 }  // namespace

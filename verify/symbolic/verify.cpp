@@ -58,7 +58,7 @@ class CpuVerifier {
       if (metric.expr.sound()) byMetric[id] = decideMetric(bench, metric);
       if (!metric.expr.sound()) ++outcome.brokenMetrics;
     }
-    for (MetricId id = 0; id < cpu_.metrics.size(); ++id) report(id, byMetric);
+    for (MetricId id = 0; id < cpu_.metrics.size(); ++id) report(id, bench.topdown, byMetric);
     for (std::vector<Result>& results : byMetric)
       std::ranges::move(results, std::back_inserter(outcome.results));
   }
@@ -82,24 +82,23 @@ class CpuVerifier {
   }
 
   /// The metrics whose faults would spoil a property of this one.
-  std::vector<MetricId> partsOf(const Metric& metric, std::string_view property) const {
+  std::vector<MetricId> partsOf(const Metric& metric, std::string_view property,
+                                const TopdownTree& topdown) const {
     std::vector<MetricId> parts;
     for (const Binding& binding : metric.expr.bindings) parts.push_back(binding.metric);
     for (size_t at = 0; property == "threshold" && at < metric.threshold.bindings.size(); ++at)
       parts.push_back(metric.threshold.bindings[at].metric);
-    for (MetricId id = 0; property.starts_with("topdown") && id < cpu_.metrics.size(); ++id) {
-      const Metric& other = cpu_.metrics[id];
-      if (other.pmu == metric.pmu &&
-          (property == "topdown-sum" ? topdownLevel(other) == 1
-                                     : other.inGroup(fmt::format("{}_group", metric.name))))
-        parts.push_back(id);
+    if (property.starts_with("topdown")) {
+      for (const Metric* other :
+           property == "topdown-sum" ? topdown.levelOneBeside(metric) : topdown.below(metric))
+        parts.push_back(other - cpu_.metrics.data());
     }
     std::erase_if(parts, [&](MetricId id) { return id == noIndex || &cpu_.metrics[id] == &metric; });
     return parts;
   }
 
   /// One finding for the first property that a metric breaks, unless a metric inside it is to blame.
-  void report(MetricId id, std::vector<std::vector<Result>>& byMetric) {
+  void report(MetricId id, const TopdownTree& topdown, std::vector<std::vector<Result>>& byMetric) {
     const Metric& metric = cpu_.metrics[id];
     std::string cause;
     for (Result& result : byMetric[id]) {
@@ -109,7 +108,7 @@ class CpuVerifier {
                              !inner.property.starts_with("topdown");
         return inner.verdict == Verdict::Refuted && ofValue && !inner.harmless;
       };
-      for (const MetricId part : partsOf(metric, result.property)) {
+      for (const MetricId part : partsOf(metric, result.property, topdown)) {
         if (cause.empty() && result.property != "arms-taken" && std::ranges::any_of(byMetric[part], spreads))
           cause = cpu_.metrics[part].name;
       }

@@ -106,14 +106,17 @@ void Workbench::requireConsistent() {
   NodeId all = space.number(1);
   for (const FactId id : involved) all = space.both(all, prover.facts[id].statement);
   if (prover.sample(all)) return;
-  for (const FactId id : prover.facts.restricting(variables)) involved.insert(id);
+  const auto undecided = [&](std::string_view reason) {
+    return Refusal(fmt::format("on {}, the assumptions may contradict each other: {}", cpu.name, reason));
+  };
+  const auto restricting = prover.facts.restricting(variables);
+  if (!restricting) throw undecided(Facts::refusal);
+  involved.insert(restricting->begin(), restricting->end());
   prover.topic = cpu.name + " assumptions";
   const std::vector<FactId> given(involved.begin(), involved.end());
   const Prover::Outcome outcome = prover.solveGiven(space.number(1), given, Solver::thoroughly);
   if (outcome.status == Prover::Status::Found) return;
-  if (outcome.status == Prover::Status::Unknown)
-    throw Refusal(
-        fmt::format("on {}, the assumptions may contradict each other: {}", cpu.name, outcome.reason));
+  if (outcome.status == Prover::Status::Unknown) throw undecided(outcome.reason);
   std::vector<std::string> names;
   for (const FactId id : prover.neededFacts(space.number(1), given, Solver::thoroughly)) {
     names.push_back(

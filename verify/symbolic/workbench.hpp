@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arch/topdown.hpp"
 #include "verify/symbolic/knowledge.hpp"
 #include "verify/symbolic/result.hpp"
 #include "verify/symbolic/solver/prover.hpp"
@@ -36,6 +37,7 @@ class Workbench {
   NodeId allPositive(NodeId node);
 
   const Cpu& cpu;
+  TopdownTree topdown{cpu};
   Prover prover;
   Space& space = prover.space;
   Relations relations{space, prover.facts};

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "arch/quantity.hpp"
+#include "arch/topdown.hpp"
 #include "verify/live/judging/judge.hpp"
 
 namespace pmetric {
@@ -101,6 +102,7 @@ void Judge::addSubject(Wiring wiring) {
 
 void Judge::addSums() {
   sums_.clear();
+  const TopdownTree topdown(cpu_);
   std::map<std::pair<const Metric*, std::string_view>, size_t> positions;
   for (size_t at = 0; at < subjects_.size(); ++at)
     positions.emplace(
@@ -108,8 +110,8 @@ void Judge::addSums() {
         at);
   for (const auto& [key, at] : positions) {
     if (topdownLevel(*key.first) != 1) continue;
-    for (const auto& [members, parent] :
-         {std::pair(levelLedBy(cpu_, *key.first), SIZE_MAX), std::pair(childrenOf(cpu_, *key.first), at)}) {
+    for (const auto& [members, parent] : {std::pair(topdown.levelLedBy(*key.first), SIZE_MAX),
+                                          std::pair(topdown.childrenOf(*key.first), at)}) {
       Sum sum{{}, parent};
       for (const Metric* member : members) {
         if (const auto found = positions.find({member, key.second}); found != positions.end())

@@ -3,11 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "arch/counter_limits.hpp"
 #include "arch/pmu_name.hpp"
 
 namespace pmetric {
+namespace {
+
+constexpr size_t mostCopiesTried = 1'000'000;
+
+}  // namespace
 
 Wiring Wirer::prepare(NodeId root, const std::string& scope, unsigned parameter) const {
   MachineFacts machine = machine_;
@@ -73,7 +79,9 @@ Wiring Wirer::wire(NodeId root, const std::string& scope, unsigned parameter) co
   std::set<uint32_t> anchors;
   for (const Wiring::Source& source : wiring.sources)
     anchors.insert(source.others.begin(), source.others.end());
-  for (const uint32_t anchor : anchors) {
+  // Each try costs a pass over all the copies, so a vast formula gets only a few.
+  const size_t tries = mostCopiesTried / (anchors.size() + 1) + 1;
+  for (const uint32_t anchor : anchors | std::views::take(tries)) {
     connect(wiring, anchor, true);
     std::set<uint32_t> groups;
     uint32_t spread = 0;

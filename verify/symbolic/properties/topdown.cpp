@@ -16,7 +16,8 @@ constexpr RuleInfo rule{
                    "those in the group `<parent>_group`. A sum that holds given a relation between "
                    "counts, or a value of `#slots`, is conditional. Children are held to their sum "
                    "only at level 2; deeper sums are listed where they are proved.",
-    .cannotSee = "Estimates that are not meant to add up, and counts at which a denominator is zero.",
+    .cannotSee = "Estimates that are not meant to add up, counts at which a denominator is zero, and groups "
+                 "of more than 64 metrics.",
     .bad = R"([
   {"MetricName": "frontend_bound", "MetricExpr": "stalled\\-cycles\\-frontend / cycles",
    "MetricGroup": "TopdownL1", "ScaleUnit": "100%"},
@@ -180,12 +181,12 @@ class Sum {
 };
 
 std::optional<Result> decideLevelOne(Workbench& bench, const Metric& metric, NodeId /*value*/) {
-  const auto members = levelLedBy(bench.cpu, metric);
+  const auto members = bench.topdown.levelLedBy(metric);
   return members.empty() ? std::nullopt : Sum(bench, members, nullptr).decide(true);
 }
 
 std::optional<Result> decideChildren(Workbench& bench, const Metric& metric, NodeId /*value*/) {
-  const auto children = childrenOf(bench.cpu, metric);
+  const auto children = bench.topdown.childrenOf(metric);
   return children.empty() ? std::nullopt : Sum(bench, children, &metric).decide(topdownLevel(metric) == 1);
 }
 

@@ -73,13 +73,13 @@ const std::vector<FactId>& Facts::mentioning(VariableId variable) const {
   return variable < byVariable_.size() ? byVariable_[variable] : none;
 }
 
-std::vector<FactId> Facts::restricting(const std::vector<VariableId>& variables) const {
+std::optional<std::vector<FactId>> Facts::restricting(const std::vector<VariableId>& variables) const {
   // A fact is left out where a variable that is not asked about can always meet it, by being 0 or by being
   // huge.
   const auto alwaysOn = [&](VariableId variable, const auto side) {
-    return !has(variables, variable) && std::ranges::all_of(mentioning(variable), [&](FactId id) {
-      return has(facts_[id].*side, variable);
-    });
+    return !has(variables, variable) && mentioning(variable).size() <= mostRestricting &&
+           std::ranges::all_of(mentioning(variable),
+                               [&](FactId id) { return has(facts_[id].*side, variable); });
   };
   const auto isSlack = [&](const Fact& fact) {
     return !fact.smaller.empty() &&
@@ -89,6 +89,7 @@ std::vector<FactId> Facts::restricting(const std::vector<VariableId>& variables)
   std::set<FactId> found;
   std::vector<VariableId> reached = variables;
   for (size_t next = 0; next < reached.size(); ++next) {
+    if (found.size() + mentioning(reached[next]).size() > mostRestricting) return std::nullopt;
     for (const FactId id : mentioning(reached[next])) {
       if (found.contains(id) || isSlack(facts_[id])) continue;
       found.insert(id);
@@ -96,7 +97,7 @@ std::vector<FactId> Facts::restricting(const std::vector<VariableId>& variables)
                            [&](VariableId other) { return !has(reached, other); });
     }
   }
-  return {found.begin(), found.end()};
+  return std::vector(found.begin(), found.end());
 }
 
 std::vector<FactId> Facts::substitutedInto(const std::vector<VariableId>& variables) const {

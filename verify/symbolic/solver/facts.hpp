@@ -23,6 +23,8 @@ struct Fact {
 /// The facts of one space.
 class Facts {
  public:
+  static constexpr std::string_view refusal = "its counts are tied to more than 500 facts";
+
   Facts(Space& space, Algebra& algebra) : space_(space), algebra_(algebra) {}
 
   void add(NodeId statement, std::string origin, bool assumed = false);
@@ -33,11 +35,14 @@ class Facts {
   const Fact& operator[](FactId id) const { return facts_[id]; }
   const std::vector<FactId>& mentioning(VariableId variable) const;
   /// The facts that restrict some variables. Any values that meet these can be extended to meet all.
-  std::vector<FactId> restricting(const std::vector<VariableId>& variables) const;
+  /// Nothing if they are too many.
+  std::optional<std::vector<FactId>> restricting(const std::vector<VariableId>& variables) const;
   /// The equations that the algebra has used to write these variables in terms of others.
   std::vector<FactId> substitutedInto(const std::vector<VariableId>& variables) const;
 
  private:
+  static constexpr size_t mostRestricting = 500;
+
   void analyse(Fact& fact);
 
   Space& space_;

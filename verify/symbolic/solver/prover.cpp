@@ -39,7 +39,9 @@ NodeId Prover::withFacts(NodeId statement, const std::vector<FactId>& given) {
 }
 
 std::optional<Point> Prover::sample(NodeId statement, size_t steps) {
-  const Query query = queryFor(statement);
+  const auto given = facts.restricting(space.variablesOf(statement));
+  if (!given) return std::nullopt;
+  const Query query(space, withFacts(statement, *given));
   usual_.resize(space.variables().size());
   std::vector<double> start;
   start.reserve(query.variables.size());
@@ -80,7 +82,9 @@ Prover::Outcome Prover::solveGiven(NodeId statement, const std::vector<FactId>& 
 }
 
 Prover::Outcome Prover::solve(NodeId statement, unsigned budget) {
-  return solveGiven(statement, facts.restricting(space.variablesOf(statement)), budget);
+  const auto given = facts.restricting(space.variablesOf(statement));
+  return given ? solveGiven(statement, *given, budget)
+               : Outcome{Status::Unknown, {}, {}, std::string(Facts::refusal)};
 }
 
 Prover::Outcome Prover::find(NodeId statement, unsigned budget) {
@@ -100,7 +104,9 @@ void Prover::startFrom(const Point& point) {
 }
 
 Point Prover::shrunk(NodeId statement, const Point& point) {
-  const Query query = queryFor(statement);
+  const auto given = facts.restricting(space.variablesOf(statement));
+  if (!given) return point;
+  const Query query(space, withFacts(statement, *given));
   std::vector<double> inputs;
   inputs.reserve(query.variables.size());
   for (const VariableId variable : query.variables)

@@ -47,9 +47,6 @@ class Prover {
   static constexpr size_t searchSteps = 6000;
 
   NodeId withFacts(NodeId statement, const std::vector<FactId>& given);
-  Query queryFor(NodeId statement) {
-    return {space, withFacts(statement, facts.restricting(space.variablesOf(statement)))};
-  }
   Solver::Answer ask(const Query& query, unsigned budget, bool wholeNumbers);
 
   Solver& solver_;
