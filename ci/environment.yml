@@ -24,6 +24,6 @@ dependencies:
   - pkg-config
   - tomlplusplus
   - tsl_robin_map
-    - libz3
+  - libz3
   - libzip
   - pugixml
