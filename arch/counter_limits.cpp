@@ -48,10 +48,6 @@ bool needsSlotsLeader(const Counter& counter) {
                 lower(counter.eventName));
 }
 
-bool isCorePmu(std::string_view pmu) {
-  return pmu == defaultCore || isHybridCore(pmu);
-}
-
 CounterLimits::CounterLimits(const Cpu& cpu, unsigned coreCounters) : cpu_(cpu), coreCounters_(coreCounters) {
   for (const JsonFile* file : cpu.files) {
     for (const Entry& entry : file->entries) {

@@ -36,6 +36,5 @@ class CounterLimits {
 
 /// Whether it is a part of Intel's top-down register, which is only read in a group that `slots` leads.
 bool needsSlotsLeader(const Counter& counter);
-bool isCorePmu(std::string_view pmu);
 
 }  // namespace pmetric

@@ -70,14 +70,14 @@ class Resolver {
   bool findGeneric(std::string_view name, bool amongTerms) {
     // Since these events became JSON, their case no longer matters.
     const std::string spelt = cpu_.perf->genericEventsAreJson ? lower(name) : std::string(name);
-    const bool onCore = !amongTerms || counter_.pmu == defaultCore || isHybridCore(counter_.pmu);
+    const bool onCore = !amongTerms || isCorePmu(counter_.pmu);
     const std::string pmu = amongTerms ? counter_.pmu : std::string(corePmu());
     if (!amongTerms && listed(toolEvents, spelt)) {
       found(Origin::Tool, "tool", spelt);
     } else if ((!amongTerms || counter_.pmu == "software") && listed(softwareEvents, spelt)) {
-      found(Origin::Software, "software", spelt);
+      found(Origin::Software, "software", usualName(spelt));
     } else if (onCore && (listed(hardwareEvents, spelt) || isCacheEvent(name))) {
-      found(Origin::Hardware, pmu, listed(hardwareEvents, spelt) ? spelt : name);
+      found(Origin::Hardware, pmu, listed(hardwareEvents, spelt) ? usualName(spelt) : name);
     } else if (const auto code = rawEventCode(name, amongTerms)) {
       found(Origin::Terms, pmu, "");
       counter_.terms.push_back({"config", std::to_string(*code)});
@@ -204,7 +204,7 @@ class Resolver {
 
   void findOnPmu(std::string_view name) {
     const std::string pmu = counter_.pmu;
-    const bool core = pmu == defaultCore || isHybridCore(pmu);
+    const bool core = isCorePmu(pmu);
     counter_.event = jsonEvent(name, [&](std::string_view own) {
       return core ? own == defaultCore || own == "cpum_cf" || withoutUncorePrefix(own) == pmu
                   : namesPmu(pmu, own);

@@ -13,6 +13,12 @@ std::string tooLargeMessage() {
   return fmt::format("larger than the limit of {} MiB", maxFileBytes >> 20U);
 }
 
+std::string FileSystem::require(const Path& file) const {
+  auto text = read(file);
+  if (!text) throw Refusal(fmt::format("cannot read {}: {}", file.string(), text.error()));
+  return std::move(*text);
+}
+
 FileSystem::Kind DiskFiles::kind(const Path& path) const {
   std::error_code error;
   const auto status = std::filesystem::status(path, error);

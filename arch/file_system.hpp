@@ -30,6 +30,8 @@ class FileSystem {
   /// The bytes, or why they cannot be had.
   virtual tl::expected<std::string, std::string> read(const Path& file) const = 0;
 
+  /// Refuses a file that cannot be read.
+  std::string require(const Path& file) const;
   bool isFile(const Path& path) const { return kind(path) == Kind::File; }
   bool isFolder(const Path& path) const { return kind(path) == Kind::Folder; }
 };

@@ -1,6 +1,7 @@
 #include "arch/generic_events.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "grammar/text.hpp"
 
@@ -26,6 +27,20 @@ bool startsCacheEvent(std::string_view name, std::string_view list, int parts) {
 }
 
 }  // namespace
+
+std::string_view usualName(std::string_view name) {
+  static constexpr auto aliases = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"cpu-cycles", "cycles"},
+      {"branch-instructions", "branches"},
+      {"idle-cycles-frontend", "stalled-cycles-frontend"},
+      {"idle-cycles-backend", "stalled-cycles-backend"},
+      {"faults", "page-faults"},
+      {"cs", "context-switches"},
+      {"migrations", "cpu-migrations"},
+  });
+  const auto* alias = std::ranges::find_if(aliases, [&](const auto& one) { return one.first == name; });
+  return alias == aliases.end() ? name : alias->second;
+}
 
 bool isCacheEvent(std::string_view name) {
   return name.size() < 64 && startsCacheEvent(name, caches, 2);

@@ -152,6 +152,8 @@ class Collector {
     if (before.ends_with(',') && (what.starts_with("unexpected ']'") || what.starts_with("unexpected '}'"))) {
       advice = "remove the ',' before this";
     }
+    if (what.starts_with("invalid literal") && (text_[at] == '/' || text_[at] == '#'))
+      advice = "remove the comment, as JSON has none";
     if (contains(what, "after backslash")) advice = "a backslash is written twice in JSON";
     if (contains(what, "UTF-8") || text_.starts_with("\xff\xfe") || text_.starts_with("\xfe\xff"))
       advice = "save the file as UTF-8";

@@ -36,6 +36,8 @@ Mapfile::Mapfile(std::string path, std::string text, std::string_view architectu
     if (line.begin == line.end || pattern.starts_with('#')) continue;
     if (architecture.empty()) architecture = architectureOfId(pattern);
     const std::string_view folder = cells.size() > 2 ? cells[2].of(all) : "";
+    // perf takes headings below a title for a row without a folder, which it drops.
+    if (line.begin > 0 && folder == "Filename") continue;
     rows.push_back({line, std::move(cells), CpuidPattern(architecture, std::string(pattern), perf), folder,
                     line.begin == 0});
   }

@@ -48,6 +48,18 @@ bool isHybridCore(std::string_view pmu) {
   return listed("cpu_core cpu_atom cpu_lowpower", withoutUncorePrefix(pmu));
 }
 
+bool isCorePmu(std::string_view pmu) {
+  return pmu == defaultCore || isHybridCore(pmu);
+}
+
+std::string_view shownPmu(std::string_view pmu) {
+  return pmu == defaultCore ? "" : pmu;
+}
+
+std::string coreSuffix(std::string_view pmu) {
+  return isHybridCore(pmu) ? " (" + std::string(pmu) + ")" : "";
+}
+
 std::string_view withoutUncorePrefix(std::string_view pmu) {
   return pmu.starts_with("uncore_") ? pmu.substr(7) : pmu;
 }

@@ -51,25 +51,29 @@ std::vector<bool> Selection::withInner(const Cpu& cpu) const {
   return taken;
 }
 
-void Selection::requireMatches(const std::vector<const Tree*>& trees) const {
-  std::map<std::string, std::string> unmatched = names_;
+std::optional<std::string> Selection::unmatched(const std::vector<const Tree*>& trees) const {
+  std::map<std::string, std::string> left = names_;
   for (const Tree* tree : trees) {
     for (const Cpu& cpu : tree->cpus) {
-      for (size_t at = 0; cpu.chosen && at < cpu.metrics.size() && !unmatched.empty(); ++at) {
-        for (const std::string& name : callNamesOf(cpu.metrics[at])) unmatched.erase(name);
+      for (size_t at = 0; cpu.chosen && at < cpu.metrics.size() && !left.empty(); ++at) {
+        for (const std::string& name : callNamesOf(cpu.metrics[at])) left.erase(name);
       }
     }
   }
-  if (unmatched.empty()) return;
-  const std::string& name = unmatched.begin()->second;
-  Nearest nearest(name);
+  return left.empty() ? std::nullopt : std::optional(left.begin()->second);
+}
+
+void Selection::requireMatches(const std::vector<const Tree*>& trees) const {
+  const auto name = unmatched(trees);
+  if (!name) return;
+  Nearest nearest(*name);
   for (const Cpu& cpu : trees.back()->cpus) {
     for (const Metric& metric : cpu.metrics) {
       nearest.offer(metric.name);
       for (const std::string_view group : metric.groups) nearest.offer(group);
     }
   }
-  throw Refusal(fmt::format("there is no metric or group '{}' here; {}", name,
+  throw Refusal(fmt::format("there is no metric or group '{}' here; {}", *name,
                             nearest.advice("-M takes names of metrics and groups")));
 }
 

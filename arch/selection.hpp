@@ -14,7 +14,9 @@ class Selection {
   bool picks(const Metric& metric) const;
   /// For each metric of a CPU, whether it is picked or is needed by one that is.
   std::vector<bool> withInner(const Cpu& cpu) const;
-  /// Refuses a name that picks nothing in any of the trees.
+  /// A name that picks nothing in any of the trees, if there is one.
+  std::optional<std::string> unmatched(const std::vector<const Tree*>& trees) const;
+  /// Refuses such a name.
   void requireMatches(const std::vector<const Tree*>& trees) const;
   /// Refuses metrics that are too large to be worked out one by one, as `live` and `plan` do.
   void requireModest(const Cpu& cpu) const;

@@ -91,10 +91,9 @@ class Loader {
     if (listed(knownArchitectures, source.name)) architecture.family = source.name;
     for (const CpuFolder& cpu : folder.cpus) architecture.folders.push_back(cpu.relative);
     if (!source.mapfile) return;
-    auto text = files_.read(*source.mapfile);
-    if (!text) throw Refusal(fmt::format("cannot read {}: {}", source.mapfile->string(), text.error()));
-    architecture.mapfile = std::make_unique<Mapfile>(displayPath(*source.mapfile, options_.workingDirectory),
-                                                     std::move(*text), architecture.family, perf_);
+    architecture.mapfile =
+        std::make_unique<Mapfile>(displayPath(*source.mapfile, options_.workingDirectory),
+                                  files_.require(*source.mapfile), architecture.family, perf_);
     architecture.family = architecture.mapfile->architecture;
   }
 

@@ -289,6 +289,8 @@ tl::expected<Invocation, ExitStatus> readCommandLine(std::vector<std::string> ar
     line.app.parse(std::vector(arguments));
   } catch (const CLI::ParseError& error) {
     const bool asked = line.app.exit(error, console.out, console.err) == 0 && !arguments.empty();
+    if (line.app.got_subcommand("live") && error.get_name() == "ExtrasError")
+      console.err << "A command to count goes after '--'.\n";
     return tl::unexpected(asked ? Clean : Refused);
   }
   return Invocation{line.app.get_subcommands()[0]->get_name(), line.command, std::move(line.options)};

@@ -25,9 +25,7 @@ Path Config::find(const FileSystem& files, const std::vector<Path>& paths) {
 }
 
 Toml readToml(const FileSystem& files, const Path& file, const Path& workingDirectory) {
-  auto text = files.read(file);
-  if (!text) throw Refusal(fmt::format("cannot read {}: {}", file.string(), text.error()));
-  return Toml::parse(displayPath(file, workingDirectory), std::move(*text));
+  return Toml::parse(displayPath(file, workingDirectory), files.require(file));
 }
 
 Config Config::load(const FileSystem& files, const Path& file, const Path& workingDirectory) {

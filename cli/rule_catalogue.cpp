@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "convert/import/draft.hpp"
+#include "convert/rewrite/rewrite.hpp"
 #include "grammar/nearest.hpp"
 #include "lint/policy.hpp"
 #include "lint/rule.hpp"
@@ -14,7 +15,7 @@ namespace pmetric {
 const std::vector<const RuleInfo*>& allRules() {
   static const auto rules = [] {
     std::vector<const RuleInfo*> all = verifyRules();
-    all.insert(all.end(), {&unusedWaiver, &notConverted});
+    all.insert(all.end(), {&unusedWaiver, &notConverted, &notRewritten});
     for (const RuleInfo& rule : liveRules()) all.push_back(&rule);
     for (const Rule* rule : lintRules()) all.push_back(&rule->info);
     std::ranges::sort(all, {}, &RuleInfo::name);

@@ -71,10 +71,6 @@ bool PerfVersion::knowsLiteral(std::string_view literal) const {
   return listed(literals, literal) || listed(caselessLiterals, lower(literal));
 }
 
-std::span<const PerfVersion> perfVersions() {
-  return versions;
-}
-
 const PerfVersion& newestPerf() {
   return versions.back();
 }

@@ -46,8 +46,9 @@ struct PerfVersion {
   bool knowsLiteral(std::string_view literal) const;
 };
 
-/// Oldest first.
-std::span<const PerfVersion> perfVersions();
+/// The literals that are 0 or 1.
+constexpr std::string_view switchLiterals = "#smt_on #core_wide #has_pmem #target_cpu";
+
 const PerfVersion& newestPerf();
 /// Refuses a name that is not in the table.
 const PerfVersion& perfNamed(std::string_view name);

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/gate/gate.hpp"
 #include "cli/gate/known_findings.hpp"
+#include "cli/linked_files.hpp"
 #include "cli/loading.hpp"
 #include "cli/output/patch.hpp"
 #include "cli/output/report_formats.hpp"
@@ -40,6 +41,7 @@ size_t fixInMemory(EditedFiles& files, Job job) {
     applyPolicy(report, tree, job);
     const size_t made = files.fix(tree, report.findings);
     if (made == 0) break;
+    requireLinksAgree(tree, files.edited());
     all += made;
   }
   return all;
@@ -56,7 +58,12 @@ Report judge(Job& job, const FileSystem& files, Gate* gate) {
     };
   }
   Tree& tree = job.console->keep(job.loadFrom(files));
-  if (gate == nullptr) Selection(job.options.metrics).requireMatches({&tree});
+  if (const Selection selection(job.options.metrics); selection.unmatched({&tree})) {
+    // The name may be one of a CPU that the change does not reach.
+    Job whole = job;
+    whole.load.wanted = nullptr;
+    selection.requireMatches({&job.console->keep(whole.loadFrom(files))});
+  }
   Report report = analyse(tree, job);
   // A change that reaches no CPU is a pass, as is one to files that we knowingly leave out.
   const bool excused = anyCpu || (job.options.preCommit && !tree.skipped.empty());

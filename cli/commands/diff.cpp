@@ -51,6 +51,8 @@ Side sideFor(const std::string& word, const Path& near, const Console& console) 
         "'{}' is no path and no CPU, and there is no git repository here for it to be a revision of", word));
   }
   const size_t colon = word.find(':');
+  if (contains(word.substr(0, colon), "..") && !word.starts_with('.'))
+    throw Refusal(fmt::format("'{}' is a range; give its two revisions apart, as OLD and NEW", word));
   side.tree = side.repository->requireTree(word.substr(0, colon));
   if (colon != std::string::npos) {
     // As in git, the path is from the top of the repository unless it starts with a dot.
@@ -139,7 +141,12 @@ ExitStatus runDiff(const Options& options, Console& console) {
                               old.cpus.empty() ? options.before : options.after));
   }
   const Selection selection(options.metrics);
-  if (!change) selection.requireMatches({&old, &now});
+  if (selection.unmatched({&old, &now})) {
+    // The name may be one of a CPU that the change does not reach.
+    load.wanted = nullptr;
+    selection.requireMatches({&console.keep(loadSide(before, after, load, options)),
+                              &console.keep(loadSide(after, before, load, options))});
+  }
 
   const auto isOneCpu = [](const Tree& tree) {
     return tree.cpus.size() == 1 && (tree.provenance || !tree.cpus[0].architecture->chosen);

@@ -9,6 +9,7 @@
 #include "cli/live/relations.hpp"
 #include "cli/output/report_formats.hpp"
 #include "cli/settings.hpp"
+#include "verify/live/judging/needs.hpp"
 #include "verify/live/recording/script.hpp"
 #include "verify/symbolic/solver/z3.hpp"
 
@@ -58,7 +59,8 @@ ExitStatus runLive(const Options& options, Console& console) {
   Report report{.perf = cpu.perf->name};
   LiveJson json(writer.take("json"), console.out);
   const std::function<void(const LiveValue&)> emit = [&](const LiveValue& value) { json.add(value); };
-  source->produce(cpu, judging, [&](const Block& block) { judge.judge(block, emit); }, report);
+  addCaveats(
+      source->produce(cpu, judging, [&](const Block& block) { judge.judge(block, emit); }, report), report);
   std::ranges::move(judge.findings(), std::back_inserter(report.findings));
   sortFindings(report.findings);
   if (loaded.tree.provenance) loaded.tree.provenance->restore(loaded.tree, report.findings);

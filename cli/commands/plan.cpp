@@ -81,7 +81,7 @@ Planned planFor(const Cpu& cpu, const Options& options) {
     wishes.push_back(
         {&calculations.emplace_back(cpu, metric.expr.root(), machine), metric.text(Key::MetricConstraint)});
     for (const std::string& name : calculations.back().unanswered()) {
-      if (listed("#smt_on #core_wide #has_pmem", name) || !name.starts_with('#')) unanswered.insert(name);
+      if (listed(switchLiterals, name) || !name.starts_with('#')) unanswered.insert(name);
     }
   }
   planned.plan =

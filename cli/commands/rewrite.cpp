@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/linked_files.hpp"
 #include "cli/loading.hpp"
 #include "cli/output/json.hpp"
 #include "cli/output/patch.hpp"
@@ -55,6 +56,7 @@ ExitStatus runRewrite(const Options& options, Console& console, Rewriter rewrite
   const Rewritten result =
       rewrite(loaded.tree, disk,
               {std::move(rewriter), loaded.options, Selection(options.metrics), options.exprEvents});
+  if (out.empty()) requireLinksAgree(loaded.tree, result.files);
   if (!out.empty()) writeCopy(loaded.options.paths.front(), out, result);
   if (options.inPlace) writeFiles(result.files);
   const std::string patch = printsPatch ? patchFor(result.files, console.workingDirectory) : "";

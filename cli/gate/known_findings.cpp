@@ -23,7 +23,7 @@ class Coverage {
              });
     };
     everyCpu_ = job.load.cpus.empty() && job.load.cpuid.empty() && !job.load.wanted &&
-                std::ranges::any_of(job.load.paths, takesInAll);
+                std::ranges::any_of(job.load.paths, takesInAll) && std::ranges::all_of(tree.cpus, isRead);
   }
 
   bool hasRule(std::string_view name) const {
@@ -33,11 +33,17 @@ class Coverage {
 
   bool hasCpu(const auto& isMeant) const {
     return everyCpu_ || std::ranges::any_of(tree_.cpus, [&](const Cpu& cpu) {
-             return cpu.chosen && cpu.context.empty() && isMeant(cpu.name);
+             return cpu.chosen && cpu.context.empty() && isRead(cpu) && isMeant(cpu.name);
            });
   }
 
  private:
+  static bool isRead(const Cpu& cpu) {
+    const auto isBroken = [](const JsonFile* file) { return file->error.has_value(); };
+    return std::ranges::none_of(cpu.files, isBroken) &&
+           std::ranges::none_of(cpu.architecture->standardFiles, isBroken);
+  }
+
   const Tree& tree_;
   const Job& job_;
   bool everyCpu_ = false;

@@ -28,7 +28,8 @@ bool Change::touchesJsonIn(const Path& folder) const {
   const std::vector<std::string> names = namesIn(after_);
   return known->second =
              names != namesIn(before_) || std::ranges::any_of(names, [&](const std::string& name) {
-               return modified_.contains(folder / name);
+               // git does not say that a link has changed when its target has.
+               return modified_.contains(folder / name) || std::filesystem::is_symlink(folder / name);
              });
 }
 

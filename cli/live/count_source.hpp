@@ -3,7 +3,6 @@
 #include "cli/loading.hpp"
 #include "cli/report.hpp"
 #include "verify/live/judging/judge.hpp"
-#include "verify/live/plan.hpp"
 
 namespace pmetric {
 
@@ -12,8 +11,8 @@ class CountSource {
  public:
   virtual ~CountSource() = default;
   /// Hands over each block, and adds what went wrong on the way to the report.
-  virtual void produce(const Cpu& cpu, const JudgeOptions& judging, const BlockSink& sink,
-                       Report& report) = 0;
+  virtual RunOutcome produce(const Cpu& cpu, const JudgeOptions& judging, const BlockSink& sink,
+                             Report& report) = 0;
 
   /// What it knows of the machine that counted.
   MachineFacts machine;
@@ -24,8 +23,5 @@ class CountSource {
 
 std::unique_ptr<CountSource> openRecording(const Options& options, Console& console);
 std::unique_ptr<CountSource> openCounters(const Options& options, Console& console);
-
-/// The counters for the chosen metrics and the claims.
-Plan planFor(const Cpu& cpu, const JudgeOptions& judging, bool watchdog);
 
 }  // namespace pmetric

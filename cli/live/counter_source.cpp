@@ -2,10 +2,12 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <utility>
 
 #include "cli/live/count_source.hpp"
 #include "cli/write_file.hpp"
 #include "verify/live/counting/session.hpp"
+#include "verify/live/judging/needs.hpp"
 #include "verify/live/recording/recording.hpp"
 
 namespace pmetric {
@@ -16,6 +18,37 @@ std::string environment(const char* name, const char* otherwise) {
   return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
+/// Is opened before the run, so that a bad path costs no run, and removed again if no counts come.
+class SavedRecording {
+ public:
+  /// With an empty path, nothing is saved.
+  SavedRecording(Path path, const RecordingHeader& header)
+      : path_(std::move(path)), pending_(header.text() + '\n') {
+    if (!path_.empty()) file_.open(path_);
+    requireSound();
+  }
+  SavedRecording(const SavedRecording&) = delete;
+  SavedRecording& operator=(const SavedRecording&) = delete;
+  ~SavedRecording() {
+    std::error_code ignored;
+    if (file_.is_open() && !pending_.empty()) std::filesystem::remove(path_, ignored);
+  }
+
+  void add(const std::string& lines) {
+    if (file_.is_open()) file_ << std::exchange(pending_, "") << lines << std::flush;
+    requireSound();
+  }
+
+ private:
+  void requireSound() const {
+    if (!file_) throw Refusal("cannot write " + path_.string());
+  }
+
+  Path path_;
+  std::string pending_;
+  std::ofstream file_;
+};
+
 class CounterSource : public CountSource {
  public:
   CounterSource(const Options& options, Console& console)
@@ -25,42 +58,30 @@ class CounterSource : public CountSource {
                 options.cpuid.empty() ? environment("PERF_CPUID", "") : options.cpuid) {
     machine = system_.facts(options.systemWide);
     builtInWorkload = options.command.empty();
+    if (options.save == "-") throw Refusal("--save needs the name of a file");
     if (!options.save.empty()) requireVacant(console.resolve(options.save));
   }
 
-  void produce(const Cpu& cpu, const JudgeOptions& judging, const BlockSink& sink, Report& report) override {
-    std::ofstream saved;
-    if (!options_.save.empty()) {
-      saved.open(console_.resolve(options_.save));
-      saved << RecordingHeader{judging.machine.cpuid, judging.machine.values, builtInWorkload}.text()
-            << std::endl;  // NOLINT(performance-avoid-endl)
-      if (!saved) throw Refusal("cannot write " + options_.save);
-    }
+  RunOutcome produce(const Cpu& cpu, const JudgeOptions& judging, const BlockSink& sink,
+                     Report& /*report*/) override {
+    SavedRecording saved(options_.save.empty() ? Path() : console_.resolve(options_.save),
+                         {judging.machine.cpuid, judging.machine.values, builtInWorkload});
     const auto progress = [&](size_t run, size_t runs) {
       console_.err << fmt::format("pmetric: run {} of {}{}", run, runs,
                                   console_.interactive && run < runs ? '\r' : '\n')
                    << std::flush;
     };
     console_.out.flush();
-    const CountingResult result =
+    RunOutcome outcome =
         count({cpu, system_, options_.systemWide, foreignness(cpu)}, planFor(cpu, judging, system_.watchdog),
               {options_.command, options_.format != "text", options_.interval / 1000.0, options_.repeats,
                options_.passes, progress},
               [&](const Block& block) {
-                if (saved.is_open() && !(saved << savedRows(block) << std::flush))
-                  throw Refusal("cannot write " + options_.save);
+                saved.add(savedRows(block));
                 sink(block);
               });
-    if (result.userOnly)
-      report.remarks.emplace_back("Only user space was counted. For the kernel too, run as root or set "
-                                  "kernel.perf_event_paranoid to 1.");
-    if (result.usesListedLatency)
-      report.remarks.emplace_back(
-          "Retirement latencies were not measured; they are the files' RetirementLatencyMean.");
-    if (result.interrupted) report.remarks.emplace_back("Interrupted; these are the counts up to then.");
-    if (result.failure.empty()) return;
-    report.notChecked.push_back("a whole run, as " + result.failure);
-    report.workloadFailed = true;
+    saved.add(savedOutcome(outcome));
+    return outcome;
   }
 
  private:
@@ -79,31 +100,6 @@ class CounterSource : public CountSource {
 };
 
 }  // namespace
-
-Plan planFor(const Cpu& cpu, const JudgeOptions& judging, bool watchdog) {
-  std::deque<Calculation> calculations;
-  std::vector<Wish> wishes;
-  MachineFacts lacking = judging.machine;
-  lacking.hasEvent = [](NodeId) { return false; };
-  const auto wish = [&](NodeId root, std::string_view constraint) {
-    const Calculation& own = calculations.emplace_back(cpu, root, judging.machine);
-    wishes.push_back({&own, constraint});
-    // Only opening an event tells whether the machine has it, so the other arm of has_event is counted too.
-    const Calculation& other = calculations.emplace_back(cpu, root, lacking);
-    if (!std::ranges::equal(own.inputs(), other.inputs(), {}, &Calculation::Input::leaf,
-                            &Calculation::Input::leaf))
-      wishes.push_back({&other, constraint});
-  };
-  for (const Metric& metric : cpu.metrics) {
-    if (judging.selection.picks(metric) && metric.expr.sound())
-      wish(metric.expr.root(), metric.text(Key::MetricConstraint));
-  }
-  for (const CountRelation& claim : judging.claims) {
-    wish(claim.root, "");
-    for (const NodeId assumption : claim.assumptions) wish(assumption, "");
-  }
-  return planCounters(cpu, wishes, {.watchdog = watchdog, .smt = judging.machine.value("#smt_on", 1) != 0});
-}
 
 std::unique_ptr<CountSource> openCounters(const Options& options, Console& console) {
   return std::make_unique<CounterSource>(options, console);

@@ -5,14 +5,10 @@
 namespace pmetric {
 namespace {
 
-std::string_view pmuOf(const Metric& metric) {
-  return metric.pmu == defaultCore ? "" : metric.pmu;
-}
-
 void writeValue(JsonWriter& json, const LiveValue& value) {
   const Metric& metric = *value.wiring.metric;
   json.member("metric", value.wiring.name)
-      .member("pmu", pmuOf(metric))
+      .member("pmu", shownPmu(metric.pmu))
       .member("value", value.value)
       .member("unit", metric.scale.label);
   if (!std::isnan(value.time)) json.member("time", value.time);
@@ -24,7 +20,7 @@ void writeOutcomes(JsonWriter& json, const Judge& judge, const Report& report) {
   writeFindings(json, report.findings);
   json.array("metrics", judge.tallies, [](JsonWriter& out, const Tally& tally) {
     out.member("metric", tally.name)
-        .member("pmu", pmuOf(*tally.metric))
+        .member("pmu", shownPmu(tally.metric->pmu))
         .member("outcome", nameOf(tally.outcome));
     if (tally.outcome != Judgement::Passed) out.member("reason", tally.reason);
   });

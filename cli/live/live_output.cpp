@@ -50,14 +50,12 @@ void writeValueTable(std::ostream& out, const Cpu& cpu, const Judge& judge, cons
   size_t width = 0;
   for (const Tally& tally : judge.tallies) {
     if (tally.values > 0 || tally.outcome != Judgement::NotMeasured) shown.push_back(&tally);
-    width =
-        std::max(width, std::min<size_t>(tally.name.size(), 60) + (isHybridCore(tally.metric->pmu) ? 11 : 0));
+    width = std::max(width, std::min<size_t>(tally.name.size(), 60) + coreSuffix(tally.metric->pmu).size());
   }
   for (const auto& [tally, depth] : inTreeOrder(cpu, shown)) {
     const Metric& metric = *tally->metric;
     const double mean = tally->values > 0 ? tally->sum / static_cast<double>(tally->values) : NAN;
-    const std::string name = std::string(2 * depth, ' ') + tally->name +
-                             (isHybridCore(metric.pmu) ? fmt::format(" ({})", metric.pmu) : "");
+    const std::string name = std::string(2 * depth, ' ') + tally->name + coreSuffix(metric.pmu);
     const std::string outcome = fmt::format("{:14}", nameOf(tally->outcome));
     out << (tally->outcome == Judgement::Passed
                 ? palette.good(outcome)
@@ -72,6 +70,19 @@ void writeValueTable(std::ostream& out, const Cpu& cpu, const Judge& judge, cons
         << '\n';
   }
   if (!shown.empty()) out << '\n';
+}
+
+void addCaveats(const RunOutcome& outcome, Report& report) {
+  if (outcome.userOnly)
+    report.remarks.emplace_back("Only user space was counted. For the kernel too, run as root or set "
+                                "kernel.perf_event_paranoid to 1.");
+  if (outcome.usesListedLatency)
+    report.remarks.emplace_back(
+        "Retirement latencies were not measured; they are the files' RetirementLatencyMean.");
+  if (outcome.interrupted) report.remarks.emplace_back("Interrupted; these are the counts up to then.");
+  if (outcome.failure.empty()) return;
+  report.notChecked.push_back("a whole run, as " + outcome.failure);
+  report.workloadFailed = true;
 }
 
 void summarise(const Judge& judge, Report& report) {

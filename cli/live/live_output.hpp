@@ -10,5 +10,6 @@ namespace pmetric {
 void writeValueTable(std::ostream& out, const Cpu& cpu, const Judge& judge, const Palette& palette);
 /// Adds the totals, and what was not decided, to a report.
 void summarise(const Judge& judge, Report& report);
+void addCaveats(const RunOutcome& outcome, Report& report);
 
 }  // namespace pmetric

@@ -20,17 +20,17 @@ class RecordingSource : public CountSource {
     builtInWorkload = reader_->header.builtInWorkload;
   }
 
-  void produce(const Cpu& cpu, const JudgeOptions& /*judging*/, const BlockSink& sink,
-               Report& report) override {
+  RunOutcome produce(const Cpu& cpu, const JudgeOptions& /*judging*/, const BlockSink& sink,
+                     Report& report) override {
     bool hasRows = false;
     reader_->read([&](const Block& block) {
       hasRows = true;
       sink(block);
     });
     whyEmpty = hasRows ? fmt::format("no metric of {} has all its counts in the recording", cpu.name)
-               : reader_->metricOnly
-                   ? "the recording was made with --metric-only, which prints no counts"
-                   : "the file has no counts of perf stat, which prints them to standard error";
+               : reader_->metricOnly ? "the recording was made with --metric-only, which prints no counts"
+                                     : "the file has no counts of perf stat, which prints them to standard "
+                                       "error, and none with --metric-only";
     for (const auto& [line, text] : reader_->unreadable) {
       const auto& source =
           console_.keep(std::make_unique<SourceFile>(name_, text, SourceFile::Columns::Characters, line));
@@ -42,6 +42,7 @@ class RecordingSource : public CountSource {
     }
     if (reader_->unreadableLines > reader_->unreadable.size())
       report.remarks.push_back(fmt::format("In all, {} lines cannot be read.", reader_->unreadableLines));
+    return reader_->outcome;
   }
 
  private:

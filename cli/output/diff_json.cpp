@@ -11,7 +11,7 @@ void writeChange(JsonWriter& json, const MetricChange& change) {
   const Metric& metric = change.metric();
   const Comparison& comparison = change.comparison;
   json.member("cpu", change.cpu)
-      .member("pmu", metric.pmu == defaultCore ? "" : metric.pmu)
+      .member("pmu", shownPmu(metric.pmu))
       .member("metric", metric.name)
       .member("change", nameOf(change.kind));
   if (change.kind == Kind::Renamed) json.member("old_name", change.before->name);

@@ -38,9 +38,7 @@ class Outline {
   std::vector<Section> sections;
 
  private:
-  std::string nameOf(const Metric& metric) const {
-    return quote_(metric.name) + (isHybridCore(metric.pmu) ? fmt::format(" ({})", metric.pmu) : "");
-  }
+  std::string nameOf(const Metric& metric) const { return quote_(metric.name) + coreSuffix(metric.pmu); }
 
   std::string values(const MetricChange& change) const {
     const Comparison& comparison = change.comparison;

@@ -20,8 +20,7 @@ void writeCpu(std::ostream& out, const Cpu& cpu, size_t number, const Selection&
   for (MetricId id = 0; id < cpu.metrics.size(); ++id) {
     const Metric& metric = cpu.metrics[id];
     if (!shown[id]) continue;
-    const std::string name =
-        isHybridCore(metric.pmu) ? fmt::format("{} ({})", metric.name, metric.pmu) : std::string(metric.name);
+    const std::string name = std::string(metric.name) + coreSuffix(metric.pmu);
     out << fmt::format("  m{}_{} [label={}, style=\"rounded,filled\", fillcolor=\"{}\"];\n", number, id,
                        label(name), selection.picks(metric) ? "#a6cee3" : "#e8f1f8");
     for (const Binding& binding : metric.expr.bindings) {

@@ -10,8 +10,7 @@ namespace {
 constexpr size_t deepestIndent = 30;
 
 std::string nameOf(const Metric& metric) {
-  return printable(isHybridCore(metric.pmu) ? fmt::format("{} ({})", metric.name, metric.pmu)
-                                            : std::string(metric.name));
+  return printable(std::string(metric.name) + coreSuffix(metric.pmu));
 }
 
 void writeExplanation(std::ostream& out, const Explanation& one, const Palette& palette) {

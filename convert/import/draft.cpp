@@ -40,12 +40,6 @@ void DraftCpu::skip(Severity severity, const Origin& origin, std::string_view na
                      .evidence = origin.row == 0 ? "" : "cell " + origin.cellName()});
 }
 
-std::string readInput(const FileSystem& files, const Path& path) {
-  auto text = files.read(path);
-  if (!text) throw Refusal(fmt::format("cannot read {}: {}", path.string(), text.error()));
-  return std::move(*text);
-}
-
 std::string fileNameFor(std::string_view name) {
   std::string safe = lower(name.substr(0, 100));
   std::ranges::replace_if(safe, [](char c) { return !isLetter(c) && !isDigit(c) && c != '_'; }, '-');

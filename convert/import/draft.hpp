@@ -59,8 +59,6 @@ struct ImportOptions {
 
 extern const RuleInfo notConverted;
 
-/// Refuses a file that cannot be read.
-std::string readInput(const FileSystem& files, const Path& path);
 /// A vendor's name made safe as that of a file or folder.
 std::string fileNameFor(std::string_view name);
 

@@ -10,6 +10,8 @@
 namespace pmetric {
 namespace {
 
+constexpr size_t deepestReference = 100;
+
 /// Headings in lower case, with only their letters.
 constexpr auto plainWords = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"MetricName", "name metric"},
@@ -130,24 +132,33 @@ class PlainReader {
            unitLabelled(text).kind == Unit::Kind::Unknown;
   }
 
-  /// Whether a formula, or one that it names, multiplies by 100.
-  bool holdsHundred(std::string_view formula, std::set<std::string_view>& seen) const {
-    for (size_t at = 0, end = 0; at < formula.size() && seen.size() < 100; at = end + 1) {
-      end = std::min(formula.find_first_of(" ()*/+-,=\xc3\x97", at), formula.size());
-      const std::string_view word = formula.substr(at, end - at);
-      const auto inner = word.empty() ? formulas_.end() : formulas_.find(word);
-      if (listed("100 100.0 100. 1e2", word) ||
-          (inner != formulas_.end() && seen.insert(word).second && holdsHundred(inner->second, seen)))
-        return true;
+  /// Whether a formula is 100 times something, perhaps through the rows that it names.
+  bool holdsHundred(std::string_view formula, size_t depth = 0) {
+    const auto [known, isNew] = hundreds_.try_emplace(formula, false);
+    const auto text = isNew && depth < deepestReference
+                          ? perfFormula(
+                                formula, [this](std::string_view word) { return isName(word); })
+                          : "";
+    const Syntax syntax = parse(text.value_or(""), Dialect::RunTime, newestPerf());
+    if (syntax.error) return known->second;
+    std::vector<bool> holds;
+    for (const Node& node : syntax.nodes) {
+      const auto inner =
+          node.op == Op::Name ? formulas_.find(syntax.symbols[node.symbol].name) : formulas_.end();
+      const auto has = [&](NodeId operand) -> bool { return holds[operand]; };
+      // In a sum, a 100 on only one term is that term's weight.
+      holds.push_back(inner != formulas_.end()                        ? holdsHundred(inner->second, depth + 1)
+                      : node.op == Op::Divide || node.op == Op::Ratio ? has(node.left())
+                      : node.op == Op::Add                            ? has(node.left()) && has(node.right())
+                      : node.op == Op::If ? has(node.whenTrue()) || has(node.whenFalse())
+                                          : node.is(100) || std::ranges::any_of(node.children(), has));
     }
-    return false;
+    return known->second = holds[syntax.root()];
   }
 
-  std::string scaleUnitFor(const std::string& unit, std::string_view formula) const {
+  std::string scaleUnitFor(const std::string& unit, std::string_view formula) {
     if (isDigit(unit[0]) || unit[0] == '.') return unit;
-    std::set<std::string_view> seen;
-    return (unitLabelled(unit).kind == Unit::Kind::Percent && !holdsHundred(formula, seen) ? "100" : "1") +
-           unit;
+    return (unitLabelled(unit).kind == Unit::Kind::Percent && !holdsHundred(formula) ? "100" : "1") + unit;
   }
 
   static std::string groupsIn(std::string list) {
@@ -177,8 +188,9 @@ class PlainReader {
                        "give the column a heading, or put a cell that holds the separator in quotes");
     DraftEntry entry{name.origin};
     for (const auto& [key, heading] : header_.columns) {
-      const Cell& cell = row.at(heading->origin.column);
-      if (cell.text.empty()) continue;
+      const Cell& cell = row.shownAt(heading->origin.column);
+      const bool isRequired = key == "MetricName" || key == "MetricExpr";
+      if (cell.text.empty() || (!isRequired && listed("- \u2013 \u2014 n/a", lower(cell.text)))) continue;
       if (key == "MetricExpr" || key == "MetricThreshold") {
         const bool lacksSubject = key == "MetricThreshold" && (cell.text[0] == '<' || cell.text[0] == '>');
         const auto text = perfFormula(lacksSubject ? name.text + " " + cell.text : cell.text,
@@ -201,6 +213,7 @@ class PlainReader {
   std::vector<Row>::const_iterator end_;
   Header header_;
   CaselessMap<std::string_view> formulas_;
+  std::map<std::string_view, bool> hundreds_;
   DraftCpu cpu_;
 };
 

@@ -56,7 +56,7 @@ Sheet chooseTab(std::vector<Sheet> tabs, const std::string& shownAs, const Impor
 
 Sheet readMetricSheet(const FileSystem& files, const Path& path, const ImportOptions& options) {
   const std::string shownAs = displayPath(path, options.workingDirectory);
-  std::string bytes = readInput(files, path);
+  std::string bytes = files.require(path);
   if (!listed(".csv .tsv .txt", lower(path.extension().string())))
     return chooseTab(readXlsx(shownAs, bytes), shownAs, options);
   const auto source =

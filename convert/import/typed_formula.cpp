@@ -66,6 +66,16 @@ size_t nameEnd(std::string_view text, size_t at, const std::function<bool(std::s
   return best;
 }
 
+/// Where a sign means one thing in a spreadsheet and another in perf.
+std::string_view trapAt(std::string_view text, size_t at) {
+  const std::string_view rest = trim(text.substr(at + 1));
+  if (text[at] == '^' && !rest.empty() && (isDigit(rest[0]) || rest[0] == '-' || rest[0] == '.'))
+    return "'^' is no power in perf, but an exclusive or; multiply instead";
+  if (text[at] == '%' && (rest.empty() || (!isWordPart(rest[0]) && rest[0] != '(' && rest[0] != '#')))
+    return "'%' is no percentage in perf, but a remainder; write the value before ScaleUnit, as in 0.2";
+  return "";
+}
+
 std::string escaped(std::string_view name) {
   std::string bare(name);
   std::erase(bare, '\\');
@@ -93,6 +103,8 @@ tl::expected<std::string, std::string> perfFormula(std::string_view typed,
           at + 1 < text.size() && isDigit(text[at + 1]))
         return tl::unexpected<std::string>(
             "a comma between digits may be a decimal comma or group thousands");
+      if (const std::string_view trap = trapAt(text, at); !trap.empty())
+        return tl::unexpected(std::string(trap));
       formula += text[at++];
       continue;
     }

@@ -25,8 +25,7 @@ bool isTooDeep(std::string_view text) {
 }  // namespace
 
 VendorJson::VendorJson(const FileSystem& files, const Path& path, const ImportOptions& options)
-    : source(
-          std::make_shared<SourceFile>(displayPath(path, options.workingDirectory), readInput(files, path))) {
+    : source(std::make_shared<SourceFile>(displayPath(path, options.workingDirectory), files.require(path))) {
   if (isTooDeep(source->text()))
     throw Refusal(fmt::format("{}: the JSON is nested more than {} deep", source->path(), deepestJson));
   try {

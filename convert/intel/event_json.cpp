@@ -184,7 +184,7 @@ void addUncoreAliases(Model& model, const Input& input) {
   enum Column : uint8_t { Name = 1, Alias, Description, Filter, Scale, Formula };
   const Sheet sheet =
       readCsv(std::make_shared<SourceFile>(displayPath(input.path, input.options.workingDirectory),
-                                           readInput(input.files, input.path)),
+                                           input.files.require(input.path)),
               ',');
   model.cpu.sources.push_back(sheet.source);
   for (const Row& row : sheet.rows) {

@@ -39,7 +39,7 @@ std::vector<MappedModel> readPerfmonMap(const FileSystem& files, const Path& roo
                                         const ImportOptions& options) {
   const Path path = root / "mapfile.csv";
   const Sheet map = readCsv(
-      std::make_shared<SourceFile>(displayPath(path, options.workingDirectory), readInput(files, path)), ',');
+      std::make_shared<SourceFile>(displayPath(path, options.workingDirectory), files.require(path)), ',');
   std::map<std::string, std::vector<const Row*>> rowsOfId;
   for (const Row& row : map.rows) {
     if (row.at(Id).text.starts_with("GenuineIntel-")) rowsOfId[row.at(Id).text].push_back(&row);

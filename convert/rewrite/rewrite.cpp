@@ -15,8 +15,6 @@ namespace {
 
 using Licence = RewriteRequest::Licence;
 
-constexpr RuleInfo notRewritten{.name = "not-rewritten", .severity = Severity::Warning};
-
 /// The work on one CPU, which goes round until all that is proposed is proved.
 struct Attempt {
   RewriteRequest request;
@@ -203,6 +201,17 @@ class Rewriting {
 };
 
 }  // namespace
+
+constexpr RuleInfo notRewritten{
+    .name = "not-rewritten",
+    .severity = Severity::Warning,
+    .summary = "`convert expand`, `collapse` or `percent` left a metric as it was.",
+    .explanation = "A rewrite is kept only where it is proved to show the same value, which cannot be done "
+                   "for a metric with an error. No configuration hides this finding.",
+    .cannotSee = "Files outside PATH, which are never rewritten.",
+    .bad = R"([{"MetricName": "cpi", "MetricExpr": "cycles / instructoins"}])",
+    .good = R"([{"MetricName": "cpi", "MetricExpr": "cycles / instructions"}])",
+};
 
 Rewritten rewrite(const Tree& tree, const FileSystem& files, const RewriteOptions& options) {
   return Rewriting(tree, files, options).run();

@@ -6,6 +6,8 @@
 
 namespace pmetric {
 
+extern const RuleInfo notRewritten;
+
 struct RewriteOptions {
   Rewriter rewriter;
   LoadOptions load;

@@ -30,6 +30,11 @@ const Cell& Row::at(uint32_t column) const {
   return found != cells.end() && found->origin.column == column ? *found : empty;
 }
 
+const Cell& Row::shownAt(uint32_t column) const {
+  const auto found = merged.find(column);
+  return found != merged.end() ? found->second : at(column);
+}
+
 void Row::add(std::string_view text, const Origin& origin) {
   constexpr std::string_view noBreakSpace = "\u00a0";
   for (text = trim(text); text.starts_with(noBreakSpace);) text = trim(text.substr(2));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -32,9 +33,13 @@ struct Cell {
 /// The cells of a row that hold anything, from left to right.
 struct Row {
   std::vector<Cell> cells;
+  /// By column, the cells of rows above that are merged down over this one.
+  std::map<uint32_t, Cell> merged;
 
   /// An empty cell where there is none.
   const Cell& at(uint32_t column) const;
+  /// The same, or else the cell that is merged over it.
+  const Cell& shownAt(uint32_t column) const;
   /// Leaves out a cell that is blank.
   void add(std::string_view text, const Origin& origin);
 };

@@ -44,6 +44,15 @@ std::string richText(pugi::xml_node string) {
   return text;
 }
 
+/// The column and the row of a name such as "C5"; 0 for what it lacks.
+Origin cellNamed(std::string_view name) {
+  Origin cell;
+  for (; !name.empty() && isUpper(name[0]); name.remove_prefix(1))
+    cell.column = 26 * cell.column + (name[0] - 'A' + 1);
+  cell.row = parseInteger(name).value_or(0);
+  return cell;
+}
+
 class Workbook {
  public:
   Workbook(std::string shownAs, std::string_view bytes) : shownAs_(std::move(shownAs)) {
@@ -151,10 +160,7 @@ class Workbook {
       Row row;
       uint32_t written = 1;
       for (const pugi::xml_node cell : line) {
-        uint32_t column = 0;
-        for (const char* letter = cell.attribute("r").value(); isUpper(*letter); ++letter)
-          column = 26 * column + (*letter - 'A' + 1);
-        origin.column = std::max(column, origin.column + 1);
+        origin.column = std::max(cellNamed(cell.attribute("r").value()).column, origin.column + 1);
         std::string content = textOf(cell);
         if (content.empty()) continue;
         spend(content.size() + (origin.column - written));
@@ -171,7 +177,23 @@ class Workbook {
     for (Row& row : sheet.rows) {
       for (Cell& cell : row.cells) cell.origin.where.file = sheet.source.get();
     }
+    for (const pugi::xml_node range : child(tab.document_element(), "mergeCells"))
+      mergeDown(sheet.rows, range.attribute("ref").value());
     return sheet;
+  }
+
+  /// Only the first cell of a range such as "C2:C5" holds its text.
+  void mergeDown(std::vector<Row>& rows, std::string_view range) {
+    const Origin first = cellNamed(range.substr(0, range.find(':')));
+    const Origin last = cellNamed(range.substr(range.find(':') + 1));
+    const auto numberOf = [](const Row& row) { return row.cells[0].origin.row; };
+    const auto top = std::ranges::lower_bound(rows, first.row, {}, numberOf);
+    if (top == rows.end() || numberOf(*top) != first.row) return;
+    const Cell& cell = top->at(first.column);
+    for (auto row = top + 1; row != rows.end() && numberOf(*row) <= last.row; ++row) {
+      spend(sizeof cell + cell.text.size());
+      row->merged[first.column] = cell;
+    }
   }
 
   std::string shownAs_;

@@ -47,7 +47,7 @@ void compare(const Cpu& cpu, const Event& first, const Event& second, size_t sha
                                 "check both against the vendor's manual");
   finding.related = first.where();
   // Uncore events are often told apart by a filter that the user must supply.
-  const bool onCore = first.pmu == defaultCore || isHybridCore(first.pmu);
+  const bool onCore = isCorePmu(first.pmu);
   if (!onCore || !plainlyNoAliases(first, second, sharing)) finding.severity = Severity::Note;
 }
 

@@ -16,9 +16,12 @@ void check(const Architecture& architecture, const MapRow& row, Reporter& report
                "perf always skips the first line of a mapfile, so this row is lost",
                "put a heading or a comment above it");
   } else if (row.cells.size() < 3) {
-    const bool otherSeparator = row.line.of(source.text()).find_first_of(";\t") != std::string_view::npos;
+    const std::string_view line = trim(row.line.of(source.text()));
+    const bool otherSeparator = line.find_first_of(";\t") != std::string_view::npos;
     report.add({&source, row.line}, "", "this row has fewer than three cells, which stops perf's build",
-               otherSeparator ? "separate the cells with commas" : "write pattern,version,folder,core");
+               line.empty()     ? "remove the spaces on this line"
+               : otherSeparator ? "separate the cells with commas"
+                                : "write pattern,version,folder,core");
   } else if (!hasFolder && !(row.cells[0].begin == row.cells[0].end && row.folder.empty())) {
     Nearest nearest(row.folder);
     for (const std::string& folder : architecture.folders) nearest.offer(folder);

@@ -22,9 +22,8 @@ void check(const Cpu& cpu, Reporter& report) {
   }
   for (const Event& event : cpu.events) {
     const size_t dot = event.name.find('.');
-    if ((event.pmu != defaultCore && !isHybridCore(event.pmu)) || event.entry->has(Key::UMask) ||
-        event.entry->has(Key::Unknown) || dot == std::string_view::npos || event.standard != nullptr ||
-        !masked.contains(familyOf(event)))
+    if (!isCorePmu(event.pmu) || event.entry->has(Key::UMask) || event.entry->has(Key::Unknown) ||
+        dot == std::string_view::npos || event.standard != nullptr || !masked.contains(familyOf(event)))
       continue;
     // A mask of zero is the usual way to ask for all of a family.
     if (hasAnyWord(wordsOf(event.name.substr(dot)), "all any p total") || event.text(Key::Deprecated) == "1")

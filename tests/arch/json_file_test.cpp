@@ -49,6 +49,7 @@ TEST(JsonFile, KeepsRepeatedKeysAndOtherTypes) {
 TEST(JsonFile, SaysWhereAndWhyItIsInvalid) {
   EXPECT_EQ(errorOf("[{\"a\": \"b\"\r\n   \"c\": \"d\"}]"), "2:4 add the missing ',' before this");
   EXPECT_EQ(errorOf("[{\"a\": \"b\"},\n]"), "2:1 remove the ',' before this");
+  EXPECT_EQ(errorOf("[\n// Caches\n]"), "2:1 remove the comment, as JSON has none");
   EXPECT_EQ(errorOf(R"([{"a": "x\-y"}])"), "1:11 a backslash is written twice in JSON");
   EXPECT_THAT(errorOf("[{\"a\": \"caf\xe9 \"}]"), HasSubstr("UTF-8"));
   EXPECT_THAT(errorOf(std::string("\xff\xfe[\0]\0", 6)), HasSubstr("UTF-8"));

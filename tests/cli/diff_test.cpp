@@ -35,6 +35,19 @@ std::string text(const Files& before, const Files& after, const std::string& for
   return Workspace(states(before, after)).run({"diff", "old", "new", "--format", format}).out;
 }
 
+TEST(Diff, AThresholdChangesWithTheScaleOfAMetricThatItNames) {
+  const std::string user = metric("user", "c / d", {{"MetricThreshold", "user > 1 & share > 0.1"}});
+  EXPECT_THAT(changes(toy({metric("share", "a / b", {{"ScaleUnit", "100%"}}), user}),
+                      toy({metric("share", "100 * a / b", {{"ScaleUnit", "1%"}}), user})),
+              ElementsAre("rewritten share", "rewritten user"));
+}
+
+TEST(Diff, RemovingAnEventChangesWhatProbesForIt) {
+  const std::string probing = metric("m", "e if has_event(e) else b");
+  EXPECT_THAT(changes(toy({event("e", "0x9"), probing}), toy({probing})), ElementsAre("changed m"));
+  EXPECT_THAT(changes(toy({probing}), toy({probing})), IsEmpty());
+}
+
 TEST(Diff, NamesEachKindOfChange) {
   EXPECT_THAT(changes(toy({metric("same", "a"), metric("gone", "b"), metric("was", "c / d"),
                            metric("style", "100 * a / b", {{"ScaleUnit", "1%"}}), metric("value", "a / c")}),

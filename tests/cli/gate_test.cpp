@@ -23,6 +23,24 @@ TEST(Gate, NoChangeIsAPassDespiteOldFaults) {
   }
 }
 
+TEST(Gate, AMistypedNameIsNoPass) {
+  const GitWorkspace work(toy({sound}));
+  for (const std::string command : {"check --base HEAD", "diff HEAD"}) {
+    EXPECT_EQ(work.shell("pmetric " + command + " -M sound").status, 0);
+    EXPECT_THAT(work.shell("pmetric " + command + " -M suond").out, HasSubstr("did you mean 'sound'?"));
+  }
+}
+
+TEST(Gate, AChangeReachesACpuThroughALink) {
+  const GitWorkspace work(toy({sound}));
+  work.write({{"x86/mapfile.csv", work.read("x86/mapfile.csv") + "GenuineIntel-6-CF,v1,twin,core\n"},
+              {"x86/twin/events.json", array({event("a", "0x1"), event("b", "0x2")})}});
+  work.shell("ln -s ../toy/metrics.json x86/twin/");
+  work.git("add -A && git commit -qm twin");
+  work.write({{metrics, array({metric("sound", "a / c")})}});
+  EXPECT_THAT(work.found({"lint", "--base", "HEAD"}), ElementsAre("unknown-event sound"));
+}
+
 TEST(Gate, AnOldFaultThatMovedPassesAndANewOneFails) {
   const GitWorkspace work(toy({oldFault, sound}));
   work.write({{metrics, array({sound})}, {"x86/toy/moved.json", array({oldFault})}});

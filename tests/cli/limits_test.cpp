@@ -81,13 +81,9 @@ TEST(Limits, ColumnsAreRightFarIntoOneLine) {
 
 TEST(Limits, AWorkbookThatUnpacksToTooMuchIsRefused) {
   const Workspace work(toy({metric("m", "a / b")}));
-  const Outcome outcome = work.shell(R"(pmetric convert export x86/toy -o sound.xlsx
-python3 -m zipfile -e sound.xlsx parts
-sed -i 's/<row r="2"/<row r="400000000"/' parts/xl/worksheets/*.xml
-(cd parts && python3 -m zipfile -c ../vast.xlsx *)
-pmetric lint vast.xlsx)");
-  EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.out, HasSubstr("unpacks to more than 256 MiB"));
+  work.run({"convert", "export", "x86/toy", "-o", "m.xlsx"});
+  work.editWorkbook("m.xlsx", R"(s/<row r="2"/<row r="400000000"/)");
+  expectRefusal(work.run({"lint", "m.xlsx"}), "unpacks to more than 256 MiB");
 }
 
 }  // namespace

@@ -76,6 +76,14 @@ TEST(Baseline, ANarrowRunKeepsTheEntriesThatItCannotJudge) {
   EXPECT_EQ(work.read("pmetric-baseline.toml"), whole);
 }
 
+TEST(Baseline, KeepsTheEntriesOfAFileThatCannotBeRead) {
+  const Workspace work(toy({metric("m", "typo")}));
+  work.run({"lint", "--update-baseline"});
+  work.write({{"x86/toy/metrics.json", "[,]"}});
+  work.run({"lint", "--update-baseline"});
+  EXPECT_THAT(work.read("pmetric-baseline.toml"), HasSubstr("unknown-event"));
+}
+
 TEST(Baseline, VersionOneOpens) {
   const Workspace work(configured(""));
   const std::string entry = "[[finding]]\nrule = 'unknown-event'\ncpu = 'x86/toy'\nname = 'one'\ncount = 1\n";

@@ -37,6 +37,7 @@ Outcome runExample(const RuleInfo& rule, std::string_view text) {
                 {"pmetric.toml", "[[claim]]\nholds = 'branches <= instructions'\n"}});
     return work.run({"live", "--recording", "recording.txt", "--notes"});
   }
+  if (rule.name == "not-rewritten") return work.run({"convert", "expand", "--in-place"});
   if (rule.exampleFile.ends_with("metrics.csv")) return work.run({"check", std::string(rule.exampleFile)});
   return work.run({listed(verifyNames(), rule.name) ? "verify" : "check", "--notes"});
 }

@@ -38,6 +38,34 @@ TEST(Facts, FollowFromEncodings) {
   }
 }
 
+TEST(Facts, ChainThroughEventsThatTheClaimLacks) {
+  EXPECT_EQ(verdictOn(R"(topdown\-heavy\-ops <= slots)"), "proved");
+  EXPECT_EQ(verdictOn(R"(topdown\-heavy\-ops <= topdown\-fe\-bound)"), "refuted");
+}
+
+TEST(Assumptions, ASettingThatIsRuledOutProvesNothing) {
+  const Workspace work(toy({metric("m", "a / b if #smt_on else 1"), metric("n", "a if #smt_on else 0 - b")}));
+  const Outcome off = work.run({"verify", "--set", "#smt_on=0", "-M", "m"});
+  EXPECT_EQ(off.status, 0);
+  EXPECT_THAT(off.out, Not(HasSubstr("not-constant")));
+  EXPECT_THAT(work.run({"verify", "--set", "#smt_on=1", "-M", "n"}).out,
+              testing::ContainsRegex("proved +range"));
+}
+
+TEST(Assumptions, OneThatIsBesideThePointHidesNoDeadArm) {
+  const Workspace work(toy({metric("m", "a if b < 0 else c")}));
+  EXPECT_THAT(work.found({"verify", "--assume", "b > 0"}), testing::ElementsAre("dead-arm m"));
+}
+
+TEST(Claims, AreNotPassedOverOnACpuWhereTheirMetricIsBroken) {
+  Files files = toy({metric("m", "a / (a + b)")});
+  files["x86/twin/events.json"] = files["x86/toy/events.json"];
+  files["x86/twin/metrics.json"] = array({metric("m", "typo")});
+  const Outcome outcome = Workspace(files).run({"verify", "--prove", "m <= 1"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("cannot be read on this CPU"), HasSubstr("x86/twin")));
+}
+
 TEST(Facts, StopWhereTheyWouldBeWrong) {
   for (const char* claim :
        {"cpu@a\\,inv\\,cmask\\=2@ <= cpu@a\\,inv\\,cmask\\=1@",

@@ -37,6 +37,31 @@ TEST(PlainSheet, BecomesPerfsKeys) {
   EXPECT_THAT(imported("m.csv", "name,formula,unit\nm,branches / cycles,%\n"), HasSubstr("\"100%\""));
 }
 
+TEST(PlainSheet, APercentageHasItsHundredOnce) {
+  const auto scaleOf = [](const std::string& formula) {
+    const Workspace work(
+        Files{{"m.csv", "name,formula,unit\nm," + formula + ",%\ninner,100 * a / b,-\nloop,m,\n"}});
+    work.run({"convert", "import", "m.csv", "-o", "out"});
+    EXPECT_FALSE(entryOf(work, "out/metrics.json", "inner").contains("ScaleUnit"));
+    return entryOf(work, "out/metrics.json", "m")["ScaleUnit"];
+  };
+  for (const char* formula :
+       {"a / b * 100", "100 - inner", "inner + 1e2 * c / b", "(inner if #smt_on else 0)"})
+    EXPECT_EQ(scaleOf(formula), "1%") << formula;
+  for (const char* formula : {"(a + 100 * c) / b", "a / (100 * b)", "loop"})
+    EXPECT_EQ(scaleOf(formula), "100%") << formula;
+}
+
+TEST(PlainSheet, AMergedCellServesEachOfItsRows) {
+  const Workspace work(Files{
+      {"m.xlsx",
+       writeXlsx({{"name", "formula", "group"}, {"m", "cycles", "G"}, {"n", "branches"}, {"o", "faults"}})}});
+  work.editWorkbook("m.xlsx", R"(s|</sheetData>|&<mergeCells><mergeCell ref="C2:C3"/></mergeCells>|)");
+  work.run({"convert", "import", "m.xlsx", "-o", "out"});
+  EXPECT_EQ(entryOf(work, "out/metrics.json", "n")["MetricGroup"], "G");
+  EXPECT_EQ(entryOf(work, "out/metrics.json", "o"), json({{"MetricName", "o"}, {"MetricExpr", "faults"}}));
+}
+
 TEST(PlainSheet, ReadsTheSameHoweverItWasSaved) {
   const std::string wanted = imported("m.csv", clean);
   EXPECT_EQ(imported("m.csv", "\xef\xbb\xbfOur metrics;;\r\n\r\n GROUP ; Unit;Formula;NAME\r\n;;;\r\nA, "
@@ -63,6 +88,10 @@ TEST(PlainSheet, NamesTheCauseAndTheCellOfWhatIsAmbiguous) {
   EXPECT_THAT(imported("m.csv", "name,formula\nx,cycles\ny,cycles\nx-y,cycles\nm,x-y\n"),
               HasSubstr("one name or a subtraction"));
   EXPECT_THAT(imported("m.csv", "name,formula\nm,min(cycles, 1)\n"), HasSubstr("under no heading"));
+  EXPECT_THAT(imported("m.csv", "name,formula\nm,cycles^2\n"), HasSubstr("no power in perf"));
+  EXPECT_THAT(imported("m.csv", "name,formula,threshold\nm,cycles,> 20%\n"),
+              HasSubstr("no percentage in perf"));
+  EXPECT_THAT(imported("m.csv", "name,formula\nm,cycles % 2\n"), HasSubstr("\"cycles % 2\""));
   EXPECT_THAT(imported("m.csv", "name,formula,expr\nm,1,2\n"), HasSubstr("could both be MetricExpr"));
   EXPECT_THAT(imported("m.csv", "name,formula\nm\xe9,cycles\n"), HasSubstr("m.csv:2: this is not UTF-8"));
   EXPECT_THAT(imported("m.csv", "name,formula\nm,\"cycles\n"), HasSubstr("not closed"));

@@ -109,6 +109,19 @@ TEST(Rewrite, PrintsAPatchAndOverwritesNothing) {
             "[{\n  \"MetricExpr\": \"a / b\",\n  \"ScaleUnit\": \"100%\",\n  \"MetricName\": \"m\"\n}]\n");
 }
 
+TEST(Rewrite, AFileThatTwoCpusShareGetsNeitherOnesFormula) {
+  Files files = toy({metric("width", "4 * b")});
+  files["x86/toy/shared.json"] = array({metric("m", "a / width")});
+  files["x86/twin/events.json"] = files["x86/toy/events.json"];
+  files["x86/twin/metrics.json"] = array({metric("width", "6 * b")});
+  const Workspace work(files);
+  EXPECT_THAT(work.shell("ln -s ../toy/shared.json x86/twin; pmetric convert expand x86 --in-place").out,
+              HasSubstr("are one file"));
+  EXPECT_EQ(work.read("x86/toy/shared.json"), files["x86/toy/shared.json"]);
+  EXPECT_EQ(work.run({"convert", "expand", "x86", "-o", "out"}).status, 0);
+  EXPECT_THAT(work.read("out/twin/shared.json"), HasSubstr("a / (6 * b)"));
+}
+
 TEST(Rewrite, AFullDiskLeavesNothingHalfWritten) {
   const Workspace work(toy({ipc, metric("m", "1 / IPC", {{"BriefDescription", std::string(9000, 'x')}})}));
   const std::string before = work.read("x86/toy/metrics.json");

@@ -79,6 +79,8 @@ TEST(Thresholds, MustKeepTheirOwnMetric) {
 }
 
 TEST(Mapfile, ReportsEachFaultOnce) {
+  EXPECT_THAT(mapped("Our CPUs\nFamily-model,Version,Filename,EventType\nGenuineIntel-6-55,v1,toy,core\n"),
+              IsEmpty());
   EXPECT_THAT(mapped("GenuineIntel-6-55,v1,toy,core\n"), ElementsAre("mapfile-row toy"));
   EXPECT_THAT(mapped("Id\nGenuineIntel-6-55;v1;toy;core\n"), ElementsAre("mapfile-row"));
   EXPECT_THAT(mapped("Id\nGenuineIntel-6-55,v1, toy,core\n"), ElementsAre("mapfile-row  toy"));

@@ -69,6 +69,14 @@ Outcome Workspace::shell(const std::string& script) const {
   return {WEXITSTATUS(status), read("../output"), ""};
 }
 
+void Workspace::editWorkbook(const std::string& name, const std::string& script) const {
+  const Outcome outcome =
+      shell(fmt::format("python3 -m zipfile -e {0} ../parts; file=$PWD/{0}; cd ../parts\n"
+                        "sed -i {1} xl/worksheets/*.xml; python3 -m zipfile -c \"$file\" *",
+                        name, shellQuoted(script)));
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+}
+
 std::string withoutRootsRights() {
   return geteuid() == 0 ? "setpriv --bounding-set=-all --inh-caps=-all " : "";
 }

@@ -31,6 +31,8 @@ class Workspace {
   std::vector<std::string> found(std::vector<std::string> arguments) const;
   /// Runs a shell script here, with the built pmetric on its PATH. Both streams go to `out`.
   Outcome shell(const std::string& script) const;
+  /// Runs a sed script on the XML of each tab of a workbook.
+  void editWorkbook(const std::string& name, const std::string& script) const;
 
  private:
   Path path_;

@@ -62,6 +62,22 @@ TEST(Counting, AScriptRecordsWithTheTargetsOwnPerf) {
               testing::ElementsAre("impossible-value too_large"));
 }
 
+TEST(Counting, AScriptOverwritesNoFile) {
+  const Workspace work(software);
+  work.write({{"workload", "mine"}});
+  EXPECT_EQ(work.shell("pmetric live m --script > script; sh script workload true").status, 2);
+  EXPECT_EQ(work.read("workload"), "mine");
+}
+
+TEST(Counting, ARecordingKeepsWhatWentWrongAndNeedsARun) {
+  const Workspace work(software);
+  EXPECT_EQ(work.shell("pmetric live m --save saved -- no-such-command").status, 2);
+  EXPECT_EQ(work.shell("pmetric live m -M faults_seen --save saved -- false").status, 1);
+  const Outcome replayed = work.run({"live", "m", "-M", "faults_seen", "--recording", "saved"});
+  EXPECT_EQ(replayed.status, 1);
+  EXPECT_THAT(replayed.out, HasSubstr("false exited with status 1"));
+}
+
 TEST(Counting, SoftwareEventsAgreeWithPerf) {
   const Workspace work(software);
   const std::string workload = " -- dd if=/dev/zero of=/dev/null bs=16M count=1 conv=swab status=none";
@@ -157,6 +173,8 @@ TEST(Encoder, PacksTermsAsSysfsSays) {
   EXPECT_EQ(encoded("u"), "20:5:0 21:5:0 ");
   EXPECT_EQ(encoded("imc_1@u@"), "21:5:0 ");
   EXPECT_EQ(encoded("branch\\-misses"), "0:5:0 ");
+  EXPECT_EQ(encoded("idle\\-cycles\\-backend"), "0:8:0 ");
+  EXPECT_EQ(encoded("cs"), "1:3:0 ");
   EXPECT_EQ(encoded("dTLB\\-store\\-misses"), "3:10103:0 ");
   EXPECT_EQ(encoded("cpu@a\\,inv@"), "the PMU cpu has no term 'inv'");
   EXPECT_THAT(encoded("cpu@a\\,cmask\\=256@"), HasSubstr("too wide"));

@@ -165,6 +165,24 @@ TEST(MadeUpPmu, PassesShareTheGroupsOut) {
   EXPECT_THAT(machine.read("log"), testing::MatchesRegex("(pmu[^\n]*\npmu[^\n]*\nrun\n){2}"));
 }
 
+TEST(MadeUpPmu, ARateHasTheTimeOfItsOwnPass) {
+  // Each event gives the same count in any run, and the second run is the long one.
+  const MadeUpMachine machine({metric("first", "duration_time * " + raw(4) + " / 4000"),
+                               metric("second", "duration_time * " + raw(5) + " / 5000")});
+  auto seconds = machine.values("--passes 2 -- sh -c '[ -e ran ] && sleep 1; touch ran'");
+  EXPECT_LT(seconds["first"], seconds["second"]);
+  EXPECT_GE(seconds["second"], 1);
+}
+
+TEST(MadeUpPmu, AnUncorePmuIsMissingOnlyWhereTheCoreHasOne) {
+  const std::vector entries{event("u", "0x5", {{"Unit", "iMC"}}), metric("total", "u")};
+  EXPECT_THAT(MadeUpMachine(entries).inside("pmetric live x86 -a -- true").out,
+              HasSubstr("[missing-on-machine]"));
+  const Outcome guest = MadeUpMachine(entries, false).inside("pmetric live x86 -a -- true");
+  EXPECT_EQ(guest.status, 2);
+  EXPECT_THAT(guest.out, AllOf(HasSubstr("usual in a virtual machine"), HasSubstr(" 0 failed")));
+}
+
 TEST(MadeUpPmu, TooFewDescriptorsAreNoFaultOfTheFiles) {
   std::vector<std::string> metrics;
   for (int code = 0x10; code < 0x50; ++code) metrics.push_back(metric(fmt::format("m{}", code), raw(code)));

@@ -176,6 +176,7 @@ TEST(Topdown, ChildrenAddUpButEstimatesNeedNot) {
 
 TEST(Defined, ListsTheDenominatorsAndIsNoFinding) {
   EXPECT_EQ(verdict("defined", "a / (4 * b * #num_cpus) + c / (a + d)"), "conditional; b > 0; a + d > 0");
+  EXPECT_EQ(verdict("defined", "a / (0 - b)"), "conditional; 0 - b < 0");
   EXPECT_EQ(verdict("defined", "d_ratio(a, b) / 4"), "proved");
   EXPECT_THAT(verifyLabels(toy({metric("m", "a / b")})), IsEmpty());
 }

@@ -41,11 +41,15 @@ TEST(Recording, EveryFormGivesTheSameValue) {
         "> 1,000,000 a # 25.0\n> % share\n> 4,000,000 cpu/b,cma=\nsk=3D1/\n",
         "1.000100000 S0-D0 2 10,00,000 a # 25.0 % share\n1.000100000 S0-D0 2 40,00,000 cpu/b,cmask=1/\n",
         "1000000,,a,5000,100.00,25.0,%  share\n4000000,,cpu/b,cmask=1/,5000,100.00,,\n",
+        R"("  1000000","","a","5000","100.00")"
+        "\n"
+        R"("4000000","","cpu/b,cmask=1/","5000","100.00")",
         "CPU1;1000000;;a;0,10%;5000;100,00;25,0;%  share\nCPU1;4000000;;cpu/b,cmask=1/;0,10%;5000;100,00;;\n",
         R"({"counter-value" : "1000000.0", "event" : "a", "metric-value" : 25.0, "metric-unit" : "%  share"})"
         "\n"
         R"({"counter-value" : "4000000.0", "event" : "cpu/b,cmask=1/", "pcnt-running" : 100.00, })",
-        "4000000 cpu/event=2,cmask=1/\n1000000 a\n"}) {
+        "\u00a0 1\u00a0000\u00a0000\u00a0 a\n\u00a0 4000000\u00a0\u00a0cpu/b,cmask=1/\n",
+        "1000000 a:H\n4000000 cpu/b,cmask=1/H\n", "4000000 cpu/event=2,cmask=1/\n1000000 a\n"}) {
     EXPECT_EQ(judged(recording), "25 passed") << recording;
   }
 }
@@ -61,6 +65,32 @@ TEST(Recording, EachIntervalAndCpuIsJudged) {
                    "2.000000000 CPU0 9 c\n2.000000000 CPU0 4 d\n",
                    "plain"),
             "25 50 225 failed");
+}
+
+TEST(Recording, EachOfSeveralRunsIsJudged) {
+  for (const char* recording : {"1 c\n4 d\n9 c\n4 d\n", "1 c\n4 d\nand after the patch:\n9 c\n4 d\n7 a\n",
+                                "# started on Monday\n1,,c,5,100.00,,\n4,,d,5,100.00,,\n# started on "
+                                "Monday\n4,,d,5,100.00,,\n9,,c,5,100.00,,\n",
+                                "1.000000000 1 c\n1.000000000 4 d\n1.000000000 9 c\n1.000000000 4 d\n"})
+    EXPECT_EQ(judged(recording, "plain"), "25 225 failed") << recording;
+}
+
+TEST(Recording, TheSummaryOfIntervalsIsNoPartOfTheirMean) {
+  const Workspace work(toy({metric("m", "a")}));
+  work.write({{"r", "1.000000000 10 a\n2.000000000 20 a\nPerformance counter stats for 'x':\n30 a\n"}});
+  EXPECT_THAT(work.run({"live", "--recording", "r"}).out,
+              HasSubstr("15.00  (mean of 2, from 10.00 to 20.00)"));
+}
+
+TEST(Recording, ARowServesOnlyTheLevelsThatItCounted) {
+  const auto value = [](const std::string& formula, const std::string& recording) {
+    const Workspace work(toy({metric("m", formula)}));
+    work.write({{"r", recording}});
+    return json::parse(work.run({"live", "-M", "m", "--recording", "r", "--format", "json"}).out)["values"];
+  };
+  EXPECT_EQ(value("a:k / a", "3 a:k\n1 a:u\n").size(), 0);
+  EXPECT_EQ(value("a:G / a", "1 a:G\n4 a\n")[0]["value"], 0.25);
+  EXPECT_EQ(value("minor\\-faults / faults", "1 minor-faults:u\n4 page-faults:u\n")[0]["value"], 0.25);
 }
 
 TEST(Judging, ToleranceFollowsTheRunningTime) {

@@ -32,9 +32,11 @@ struct CountRow {
   double rounding = 0;
   /// The share of the time for which it was counted.
   double running = 1;
-  /// Only our own counts have these: the group, from 1; the PMUs summed; and why there is no count.
+  /// Only our own counts have these: the group, from 1; the PMUs summed; the pass, from 0; and why there is
+  /// no count.
   uint32_t group = 0;
   uint32_t instances = 0;
+  uint32_t pass = 0;
   std::string why;
 
   std::string metric;
@@ -53,6 +55,17 @@ struct Block {
   double time = NAN;
   /// Its length by the timestamps or by "seconds time elapsed", or NaN.
   double seconds = NAN;
+  /// Whether it is the total that perf prints after the intervals.
+  bool isSummary = false;
+};
+
+/// What must be said about counts of our own.
+struct RunOutcome {
+  /// How the workload failed, if it did.
+  std::string failure;
+  bool interrupted = false;
+  bool userOnly = false;
+  bool usesListedLatency = false;
 };
 
 using BlockSink = std::function<void(const Block&)>;

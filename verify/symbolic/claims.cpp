@@ -13,7 +13,7 @@ using Status = Prover::Status;
 
 /// Tries algebra on a comparison, which settles sums that are too large for the solver.
 bool provedByAlgebra(Workbench& bench, NodeId claim, Result& result) {
-  for (const Case& one : bench.space.cases(claim)) {
+  for (const Case& one : bench.allowedCases(claim)) {
     const Node node = bench.space[one.node];
     if (node.op != Op::Equal && node.op != Op::LessEqual && node.op != Op::GreaterEqual) return false;
     const auto atMost = [&](NodeId small, NodeId large) {
@@ -72,7 +72,7 @@ constexpr RuleInfo unprovedClaim{
 
 Result decideClaim(Workbench& bench, const Statement& claim, NodeId node) {
   const NodeId statement = bench.copyOf(node);
-  if (statement == noNode) return {Verdict::Unknown, "the claim is too large for the solver"};
+  if (statement == noNode) return {Verdict::Unknown, std::string(Space::refusal)};
   const Prover::Outcome defined = bench.prover.find(bench.space.isDefined(statement), Solver::thoroughly);
   if (defined.status == Status::Impossible) {
     throw Refusal(fmt::format("on {}, '{}' is defined for no counts that the facts and assumptions allow",

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "arch/counter_limits.hpp"
 #include "arch/pmu_name.hpp"
 #include "verify/symbolic/knowledge.hpp"
 
@@ -50,8 +49,7 @@ class Orders {
   static constexpr size_t largestFamily = 200;
 
   bool onX86Core(const Variable& variable) const {
-    return cpu_.architecture->family == "x86" && variable.encoding &&
-           (variable.counter.pmu == defaultCore || isHybridCore(variable.counter.pmu));
+    return cpu_.architecture->family == "x86" && variable.encoding && isCorePmu(variable.counter.pmu);
   }
 
   bool countsCycles(const Variable& variable) const {

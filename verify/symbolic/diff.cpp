@@ -182,7 +182,12 @@ class CpuDiff {
     const bool valueIsSame = change.kind == Kind::Rewritten || change.kind == Kind::Renamed;
     if (!old.threshold.sound() || !now.threshold.sound() || !valueIsSame) return retyped;
     // Moving a factor into the ScaleUnit changes what an untouched threshold means.
-    if (!retyped && old.scale.factor == now.scale.factor) return false;
+    const auto keepsScale = [&](const Binding& was, const Binding& is) {
+      return was.metric == noIndex || is.metric == noIndex ||
+             before_.metrics[was.metric].scale.factor == after_.metrics[is.metric].scale.factor;
+    };
+    if (!retyped && std::ranges::equal(old.threshold.bindings, now.threshold.bindings, keepsScale))
+      return false;
     return !equivalence_.compare({&before_, old.threshold.root()}, {&after_, now.threshold.root()}).same();
   }
 

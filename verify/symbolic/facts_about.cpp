@@ -16,7 +16,7 @@ std::multimap<const Metric*, std::string> factsAbout(Cpu& cpu, const std::vector
   std::vector<NodeId> roots;
   for (const Metric* metric : metrics) roots.push_back(metric->expr.root());
   Solver solver;
-  Workbench bench(cpu, roots, assumed, solver);
+  Workbench bench(cpu, roots, assumed, solver, Workbench::Reach::Near);
   std::multimap<const Metric*, std::string> texts;
   for (const Metric* metric : metrics) {
     const NodeId copy = bench.copyOf(metric->expr.root());

@@ -47,7 +47,7 @@ class CpuVerifier {
         if (formula->sound()) roots.push_back(formula->root());
       }
     }
-    Workbench bench(cpu_, roots, assumed_, solver_);
+    Workbench bench(cpu_, roots, assumed_, solver_, Workbench::Reach::Near);
     std::vector<std::vector<Result>> byMetric(cpu_.metrics.size());
     std::vector<MetricId> innerFirst(cpu_.metrics.size());
     std::iota(innerFirst.begin(), innerFirst.end(), 0);
@@ -72,7 +72,7 @@ class CpuVerifier {
                                                      : Result{Verdict::Unknown, std::string(Space::refusal)};
       if (!result) continue;
       result->cpu = cpu_.name;
-      result->pmu = metric.pmu == defaultCore ? "" : metric.pmu;
+      result->pmu = shownPmu(metric.pmu);
       result->metric = metric.name;
       result->property = value != noNode ? property->name : "all";
       results.push_back(std::move(*result));
@@ -128,10 +128,16 @@ class CpuVerifier {
 
   void decideClaims(const Statement& claim) {
     auto bound = bind(claim);
-    if (bound.empty() && !claim.cpus.empty() && claim.appliesTo(cpu_)) {
+    // A CPU that lacks the claim's names is not meant, but one on which they are broken is.
+    const auto isBroken = [&](const Symbol& symbol) {
+      const auto first = cpu_.metricIndex.find(symbol.name);
+      return first != cpu_.metricIndex.end() && !cpu_.metrics[first->second].expr.sound();
+    };
+    if (bound.empty() && claim.appliesTo(cpu_) &&
+        (!claim.cpus.empty() || std::ranges::any_of(claim.syntax->symbols, isBroken))) {
       Reporter(unprovedClaim, cpu_.name, outcome.findings)
           .add(claim.where, claim.text(), "the claim cannot be read on this CPU: " + faults[&claim], "");
-      faults[&claim].clear();
+      if (!claim.cpus.empty()) faults[&claim].clear();
     }
     // Where a claim holds the same names in every scope, it is one claim.
     bound.erase(std::ranges::unique(bound, {}, &std::pair<std::string_view, NodeId>::second).begin(),
@@ -146,12 +152,12 @@ class CpuVerifier {
               fmt::format("on {}, in the assumption '{}': {}", cpu_.name, clip(assumption.text()), fault));
         for (const auto& binding : bindings) assumed.push_back({&assumption, binding.second});
       }
-      Workbench bench(cpu_, {node}, assumed, solver_);
+      Workbench bench(cpu_, {node}, assumed, solver_, Workbench::Reach::Far);
       bench.prover.topic =
           fmt::format("{} {} claim {}", cpu_.name, scope, &claim - options_.claims.data() + 1);
       Result& result = outcome.results.emplace_back(decideClaim(bench, claim, node));
       result.cpu = cpu_.name;
-      result.pmu = scope == defaultCore ? "" : scope;
+      result.pmu = shownPmu(scope);
       result.property = "claim";
       result.claim = claim.text();
       if (result.verdict == Verdict::Proved) continue;

@@ -57,16 +57,16 @@ void addToWitness(Witness& witness, Space& space, const Cpu& cpu, const std::vec
 }
 
 Workbench::Workbench(Cpu& model, const std::vector<NodeId>& roots, const std::vector<Assumed>& assumed,
-                     Solver& solver)
-    : cpu(model), prover(solver) {
+                     Solver& solver, Reach reach)
+    : cpu(model), prover(solver), hasAssumptions_(!assumed.empty()) {
   for (const NodeId root : roots) copyOf(root);
   for (const auto& [statement, node] : assumed) {
     const NodeId copy = copyOf(node);
     if (copy == noNode)
-      throw Refusal(fmt::format("the assumption '{}' is too large for the solver", clip(statement->text())));
+      throw Refusal(fmt::format("the assumption '{}': {}", clip(statement->text()), Space::refusal));
     prover.facts.add(copy, statement->origin, true);
   }
-  addBuiltInFacts(model);
+  addBuiltInFacts(model, reach);
   addLiteralRanges(prover);
   addLiteralOrder(prover);
   addEncodingFacts(prover, cpu);
@@ -74,22 +74,32 @@ Workbench::Workbench(Cpu& model, const std::vector<NodeId>& roots, const std::ve
   if (!assumed.empty()) requireConsistent();
 }
 
-void Workbench::addBuiltInFacts(Cpu& model) {
+void Workbench::addBuiltInFacts(Cpu& model, Reach reach) {
   std::set<std::string> used;
   for (const Variable& variable : space.variables()) used.insert(lower(variable.counter.eventName));
   const size_t faultsBefore =
       std::exchange(model.faultyNames, SIZE_MAX / 2);  // nobody reads these suggestions
-  for (const Statement& fact : Knowledge::builtIn().facts) {
+  const auto isUsed = [&](const Symbol& symbol) { return used.contains(lower(symbol.name)); };
+  const auto isMetric = [&](const Symbol& symbol) { return cpu.metricIndex.contains(symbol.name); };
+  const auto matters = [&](const Statement& fact) {
     const auto& symbols = fact.syntax->symbols;
-    const auto isUsed = [&](const Symbol& symbol) { return used.contains(lower(symbol.name)); };
-    const auto isMetric = [&](const Symbol& symbol) { return cpu.metricIndex.contains(symbol.name); };
+    if (reach == Reach::Far) return std::ranges::any_of(symbols, isUsed);
     // One name alone is bound by nothing, and an equation may not bring in a variable only to define it.
     const bool equation = (*fact.syntax)[fact.syntax->root()].op == Op::Equal;
-    if (std::ranges::count_if(symbols, isUsed) < 2 || (equation && !isUsed(symbols[0])) ||
-        std::ranges::any_of(symbols, isMetric) || !fact.appliesTo(cpu))
-      continue;
-    for (const auto& [scope, node] : bindStatement(model, fact)) {
-      if (!cpu.hybrid || scope != defaultCore) prover.facts.add(copyOf(node), fact.origin);
+    return std::ranges::count_if(symbols, isUsed) >= 2 && (!equation || isUsed(symbols[0]));
+  };
+  std::set<const Statement*> taken;
+  for (size_t known = 0; known < used.size();) {
+    known = used.size();
+    for (const Statement& fact : Knowledge::builtIn().facts) {
+      if (!matters(fact) || std::ranges::any_of(fact.syntax->symbols, isMetric) || !fact.appliesTo(cpu) ||
+          !taken.insert(&fact).second)
+        continue;
+      for (const auto& [scope, node] : bindStatement(model, fact)) {
+        if (!cpu.hybrid || scope != defaultCore) prover.facts.add(copyOf(node), fact.origin);
+      }
+      for (size_t at = 0; reach == Reach::Far && at < fact.syntax->symbols.size(); ++at)
+        used.insert(lower(fact.syntax->symbols[at].name));
     }
   }
   model.faultyNames = faultsBefore;
@@ -145,6 +155,14 @@ void Workbench::cite(Result& result, const std::vector<FactId>& used) const {
 void Workbench::cite(Result& result, const Derivation& derivation, NodeId node) const {
   cite(result, {derivation.facts.begin(), derivation.facts.end()});
   cite(result, prover.facts.substitutedInto(space.variablesOf(node)));
+}
+
+std::vector<Case> Workbench::allowedCases(NodeId node) {
+  std::vector<Case> cases = space.cases(node);
+  std::erase_if(cases, [&](const Case& one) {
+    return hasAssumptions_ && prover.find(space.holds(one.setting)).status == Prover::Status::Impossible;
+  });
+  return cases;
 }
 
 NodeId Workbench::allPositive(NodeId node) {

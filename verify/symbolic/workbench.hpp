@@ -17,10 +17,13 @@ struct Assumed {
 /// One CPU's formulas in a prover, with every fact that applies to them.
 class Workbench {
  public:
+  /// Whether a built-in fact may bring in events that no root has, and with them further facts.
+  enum class Reach : uint8_t { Near, Far };
+
   /// `roots` are the nodes of the CPU's graph that will be asked about. Refuses assumptions that cannot all
   /// hold.
-  Workbench(Cpu& model, const std::vector<NodeId>& roots, const std::vector<Assumed>& assumed,
-            Solver& solver);
+  Workbench(Cpu& model, const std::vector<NodeId>& roots, const std::vector<Assumed>& assumed, Solver& solver,
+            Reach reach);
 
   /// The prover's copy of a node of the CPU's graph; noNode if it is too large.
   NodeId copyOf(NodeId node) { return space.import(cpu, node); }
@@ -33,6 +36,8 @@ class Workbench {
   void cite(Result& result, const std::vector<FactId>& used) const;
   /// Cites a derivation's facts, and the equations and equal encodings that the algebra has used on `node`.
   void cite(Result& result, const Derivation& derivation, NodeId node) const;
+  /// A node under each setting of its switches that the assumptions allow.
+  std::vector<Case> allowedCases(NodeId node);
   /// Holds where every count that a node depends on is above zero.
   NodeId allPositive(NodeId node);
 
@@ -46,8 +51,10 @@ class Workbench {
   Signs signsWhereDefined{space, prover.algebra, prover.facts, true};
 
  private:
-  void addBuiltInFacts(Cpu& model);
+  void addBuiltInFacts(Cpu& model, Reach reach);
   void requireConsistent();
+
+  bool hasAssumptions_ = false;
 };
 
 /// A statement bound in each scope of a CPU that has all of its names. `fault` gets the reason if none has.

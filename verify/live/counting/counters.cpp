@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "arch/pmu_name.hpp"
 #include "verify/live/counting/open_event.hpp"
 
 namespace pmetric {
@@ -19,13 +20,18 @@ using State = CountRow::State;
 constexpr uint32_t splitGroupStep = 1U << 20U;
 
 /// Why an event is not even tried, if it is not.
-std::string reasonToWithhold(const Counter& counter, const CountingTarget& target) {
+std::string reasonToWithhold(const Counter& counter, const CountingTarget& target, bool isEncoded) {
   if (counter.isLatency())
     return "a retirement latency needs sampling, or a RetirementLatencyMean in the files";
   if (counter.origin == Counter::Origin::Software) return "";
   const bool needsCore = isCorePmu(counter.pmu) && counter.origin != Counter::Origin::Unknown;
-  if (needsCore && std::ranges::none_of(target.machine.pmus, &SystemPmu::isCore))
-    return "the machine has no core PMU, as is usual in a virtual machine";
+  const bool lacksDriver =
+      !isEncoded && !isCorePmu(counter.pmu) && !target.cpu.drivers.rowsFor(counter.pmu).empty() &&
+      std::ranges::none_of(target.machine.pmus,
+                           [&](const SystemPmu& pmu) { return namesPmu(pmu.name, counter.pmu); });
+  if ((needsCore || lacksDriver) && std::ranges::none_of(target.machine.pmus, &SystemPmu::isCore))
+    return fmt::format("the machine has no {} PMU, as is usual in a virtual machine",
+                       needsCore ? "core" : counter.pmu);
   return counter.origin == Counter::Origin::Hardware || counter.pmu == "msr" ? "" : target.foreign;
 }
 
@@ -69,8 +75,8 @@ std::vector<OpenCounters::Batch> OpenCounters::addGroup(const Plan& plan, size_t
                                                 .group = static_cast<uint32_t>(group + 1)});
     usesListedLatency = usesListedLatency || row.count > 0;
     if (row.count > 0) continue;
-    row.why = reasonToWithhold(event.counter, target_);
     const auto openings = encode(target_.cpu, event.counter, target_.machine, parameter);
+    row.why = reasonToWithhold(event.counter, target_, openings.has_value());
     if (row.why.empty() && openings && !target_.systemWide && openings->front().pmu != nullptr &&
         openings->front().pmu->needsCpus)
       row.why = "uncore events count the whole system; add -a";
@@ -140,16 +146,16 @@ bool OpenCounters::openTogether(const Batch& batch) {
 
 void OpenCounters::giveUp(const Member& member, int error) {
   CountRow& row = rows_[member.row];
-  const std::string reason = std::generic_category().message(error);
+  const auto reason = [&] { return std::generic_category().message(error); };
   const bool isLacking = error == ENOENT || error == ENXIO || error == EINVAL || error == EOPNOTSUPP;
   row.state = isLacking ? State::NotSupported : State::Withheld;
   row.why =
-      isLacking ? fmt::format("the kernel refuses {}: {}", row.event, reason)
+      isLacking ? fmt::format("the kernel refuses {}: {}", row.event, reason())
       : error == EACCES || error == EPERM
           ? fmt::format("counting it is not allowed; run as root, or set kernel.perf_event_paranoid to {}",
                         target_.systemWide ? 0 : 1)
       : error == EMFILE ? "there are too few file descriptors; raise 'ulimit -n', or use --passes"
-                        : "the kernel cannot open it: " + reason;
+                        : "the kernel cannot open it: " + reason();
 }
 
 void OpenCounters::start() const {

@@ -7,6 +7,7 @@
 
 #include "arch/counter_limits.hpp"
 #include "arch/encoding.hpp"
+#include "arch/generic_events.hpp"
 #include "arch/pmu_name.hpp"
 
 namespace pmetric {
@@ -15,14 +16,6 @@ namespace {
 using Origin = Counter::Origin;
 
 /// Names in the order of the kernel's numbers; those of one number are joined by '|'.
-constexpr std::string_view hardwareOrder =
-    "cycles|cpu-cycles instructions cache-references cache-misses branches|branch-instructions branch-misses "
-    "bus-cycles "
-    "stalled-cycles-frontend|idle-cycles-frontend stalled-cycles-backend|idle-cycles-backend ref-cycles";
-constexpr std::string_view softwareOrder =
-    "cpu-clock task-clock page-faults|faults context-switches|cs cpu-migrations|migrations minor-faults "
-    "major-faults "
-    "alignment-faults emulation-faults dummy bpf-output cgroup-switches";
 constexpr std::string_view cacheOrder =
     "L1-dcache|l1-d|l1d|L1-data L1-icache|l1-i|l1i|L1-instruction LLC|L2 dTLB|d-tlb|Data-TLB "
     "iTLB|i-tlb|Instruction-TLB branch|bpu|btb|bpc node";
@@ -37,7 +30,7 @@ std::optional<uint64_t> numberIn(std::string_view order, const auto& matches) {
 Opening genericOpening(const std::string& name, const SystemPmu& pmu) {
   // On a hybrid, the upper half says which kind of core is meant.
   const uint64_t core = isHybridCore(pmu.name) ? uint64_t{pmu.type} << 32U : 0;
-  if (const auto number = numberIn(hardwareOrder, [&](std::string_view own) { return own == name; }))
+  if (const auto number = numberIn(hardwareEvents, [&](std::string_view own) { return own == name; }))
     return {&pmu, PERF_TYPE_HARDWARE, {*number | core}};
   const uint64_t cache =
       numberIn(cacheOrder, [&](std::string_view own) { return name.starts_with(own); }).value_or(0);
@@ -124,7 +117,7 @@ tl::expected<std::vector<Opening>, std::string> encode(const Cpu& cpu, const Cou
                                                        const Machine& machine, unsigned parameter) {
   if (counter.origin == Origin::Software)
     return std::vector<Opening>{
-        {nullptr, PERF_TYPE_SOFTWARE, {numberIn(softwareOrder, [&](std::string_view own) {
+        {nullptr, PERF_TYPE_SOFTWARE, {numberIn(softwareEvents, [&](std::string_view own) {
                                          return own == counter.eventName;
                                        }).value_or(0)}}};
   std::vector<Opening> openings;

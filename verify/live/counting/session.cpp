@@ -12,10 +12,11 @@ namespace {
 constexpr size_t groupsInPass = 4;
 constexpr double aLongTime = 1e6;
 
-/// The groups of each pass. Those that need no counter, or that cannot be opened, all go in the first.
+/// The groups of each pass. Those that take no counter are in all, so that any metric finds them in its own.
 std::vector<std::vector<size_t>> shareOut(const CountingTarget& target, const Plan& plan,
                                           const CountingOptions& options) {
   std::vector<std::vector<size_t>> passes(1);
+  std::vector<size_t> inAll;
   std::map<std::string_view, size_t> dealt;
   const bool isAutomatic = options.passes == 0 && options.command.empty() && options.interval == 0;
   for (size_t group = 0; group < plan.groups.size(); ++group) {
@@ -23,11 +24,16 @@ std::vector<std::vector<size_t>> shareOut(const CountingTarget& target, const Pl
     if (last.counter.origin == Counter::Origin::Tool) continue;
     const bool competes = (last.demand.counters != 0 || needsSlotsLeader(last.counter)) &&
                           encode(target.cpu, last.counter, target.machine);
-    const size_t turn = competes ? dealt[last.counter.pmu]++ : 0;
+    if (!competes) {
+      inAll.push_back(group);
+      continue;
+    }
+    const size_t turn = dealt[last.counter.pmu]++;
     const size_t pass = isAutomatic ? turn / groupsInPass : turn % std::max(options.passes, 1U);
     passes.resize(std::max(passes.size(), pass + 1));
     passes[pass].push_back(group);
   }
+  for (std::vector<size_t>& pass : passes) pass.insert(pass.end(), inAll.begin(), inAll.end());
   return passes;
 }
 
@@ -41,7 +47,7 @@ double secondsOf(const timeval& time) {
 
 /// One run of the workload. Each block ends with three times.
 void runOnce(const CountingTarget& target, const Plan& plan, const std::vector<size_t>& groups,
-             const CountingOptions& options, CountingResult& result, const BlockSink& sink) {
+             const CountingOptions& options, RunOutcome& result, const BlockSink& sink) {
   using Clock = std::chrono::steady_clock;
   Workload workload(options.command, options.outputToError);
   OpenCounters counters(target, plan, groups, workload.pid(), !options.command.empty());
@@ -72,23 +78,25 @@ void runOnce(const CountingTarget& target, const Plan& plan, const std::vector<s
 
 }  // namespace
 
-CountingResult count(const CountingTarget& target, const Plan& plan, const CountingOptions& options,
-                     const BlockSink& sink) {
-  CountingResult result;
+RunOutcome count(const CountingTarget& target, const Plan& plan, const CountingOptions& options,
+                 const BlockSink& sink) {
+  RunOutcome result;
   const auto passes = shareOut(target, plan, options);
   if (options.interval > 0) {
     runOnce(target, plan, passes[0], options, result, sink);
     return result;
   }
-  // By group and event: the sums of each row over its runs, and their number.
-  std::map<std::pair<uint32_t, std::string>, std::pair<CountRow, double>> sums;
-  std::vector<std::pair<uint32_t, std::string>> order;
+  // By pass, group and event: the sums of each row over its runs, and their number.
+  using RowKey = std::tuple<uint32_t, uint32_t, std::string>;
+  std::map<RowKey, std::pair<CountRow, double>> sums;
+  std::vector<RowKey> order;
   const size_t runs = passes.size() * options.repeats;
   for (size_t run = 0; run < runs && !result.interrupted; ++run) {
     if (runs > 1 && options.progress) options.progress(run + 1, runs);
-    runOnce(target, plan, passes[run % passes.size()], options, result, [&](const Block& block) {
+    const auto pass = static_cast<uint32_t>(run % passes.size());
+    runOnce(target, plan, passes[pass], options, result, [&](const Block& block) {
       for (const CountRow& row : block.rows) {
-        const auto [entry, isNew] = sums.try_emplace({row.group, row.event}, row, 1);
+        const auto [entry, isNew] = sums.try_emplace({pass, row.group, row.event}, row, 1);
         if (isNew) order.push_back(entry->first);
         if (isNew || row.state != CountRow::State::Counted) continue;
         auto& [sum, times] = entry->second;
@@ -102,8 +110,8 @@ CountingResult count(const CountingTarget& target, const Plan& plan, const Count
     const auto& [sum, times] = sums.at(key);
     CountRow& row = mean.rows.emplace_back(sum);
     row.count = std::round(100 * row.count / times) / 100;
-    // Counts from different passes saw different runs, much as if they had been multiplexed.
-    row.running /= times * (row.unit.empty() ? static_cast<double>(passes.size()) : 1);
+    row.running /= times;
+    row.pass = std::get<0>(key);
     if (row.event == "duration_time") mean.seconds = row.count * 1e-9;
   }
   sink(mean);

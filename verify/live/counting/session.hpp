@@ -16,16 +16,8 @@ struct CountingOptions {
   std::function<void(size_t run, size_t runs)> progress;
 };
 
-struct CountingResult {
-  /// How the workload failed, if it did.
-  std::string failure;
-  bool interrupted = false;
-  bool userOnly = false;
-  bool usesListedLatency = false;
-};
-
 /// Runs the workload with a plan's counters open, and hands over the counts.
-CountingResult count(const CountingTarget& target, const Plan& plan, const CountingOptions& options,
-                     const BlockSink& sink);
+RunOutcome count(const CountingTarget& target, const Plan& plan, const CountingOptions& options,
+                 const BlockSink& sink);
 
 }  // namespace pmetric

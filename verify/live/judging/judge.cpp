@@ -131,7 +131,7 @@ void Judge::judgeLack(const Subject& subject, const CountRow& row, const Block& 
 void Judge::judgeValue(Subject& subject, double value, const Sample* sample, const Block& block) {
   const Metric& metric = *subject.wiring.metric;
   Tally& tally = *subject.tally;
-  if (std::isfinite(value)) {
+  if (std::isfinite(value) && !(block.isSummary && tally.values > 0)) {
     const double shown = value * metric.scale.factor;
     std::tie(tally.sum, tally.least, tally.most) =
         std::tuple(tally.sum + shown, std::min(tally.least, shown), std::max(tally.most, shown));

@@ -31,8 +31,15 @@ RowIndex::Name RowIndex::nameOf(std::string text, const Cpu& cpu) {
     text.resize(open);
   }
   std::ranges::replace(text, '/', '@');
-  const auto spec = parseEventSpec(text);
-  if (!spec) return {name.pmu, lower(text)};
+  // On a command line, unlike in a formula, a name with a dash may have modifiers.
+  const size_t end = contains(text, "@") ? text.rfind('@') + 1 : std::min(text.find(':'), text.size());
+  std::ranges::copy_if(text.substr(end), std::back_inserter(name.modifiers),
+                       [](char c) { return contains("ukhGHIR", {&c, 1}); });
+  std::ranges::sort(name.modifiers);
+  name.bare = text.substr(0, end);
+  name.what = lower(name.bare);
+  const auto spec = parseEventSpec(name.bare);
+  if (!spec) return name;
   const bool headIsEvent = spec->terms.empty() || cpu.eventIndex.contains(spec->head);
   std::set<std::string> parts;
   if (headIsEvent) parts.insert(lower(spec->head));
@@ -44,8 +51,6 @@ RowIndex::Name RowIndex::nameOf(std::string text, const Cpu& cpu) {
                     : lower(fmt::format("{}={}", term.name, number ? std::to_string(*number) : *term.value)));
   }
   name.what = fmt::format("{}", fmt::join(parts, ","));
-  name.modifiers = spec->modifiers;
-  std::erase_if(name.modifiers, [](char c) { return !contains("ukhR", {&c, 1}); });
   return name;
 }
 
@@ -56,11 +61,8 @@ RowIndex::RowIndex(const Cpu& cpu, const Block& block) : cpu_(cpu) {
     const CountRow& row = block.rows[at];
     if (!known.contains(row.event) && !row.event.empty()) {
       const Name name = nameOf(row.event, cpu);
-      std::string spelling = row.event.substr(0, row.event.find(" ["));
-      std::ranges::replace(spelling, '/', '@');
-      Counter counter = resolveEvent(cpu, spelling, name.pmu);
-      counter.modifiers.clear();
-      known[row.event] = {name, counter, counter.fault ? "" : identityOf(cpu, counter, spelling)};
+      const Counter counter = resolveEvent(cpu, name.bare, name.pmu);
+      known[row.event] = {name, counter, counter.fault ? "" : identityOf(cpu, counter, name.bare)};
     }
     const auto& [name, counter, identity] = known[row.event];
     names_.push_back(name);
@@ -69,6 +71,8 @@ RowIndex::RowIndex(const Cpu& cpu, const Block& block) : cpu_(cpu) {
     if (scopes.insert(row.scope).second) scopes_.push_back(row.scope);
     const bool isTime = listed(toolEvents, name.what);
     if (isTime && row.state != CountRow::State::Counted) continue;
+    countsKernel_ =
+        countsKernel_ || (!isTime && row.state == CountRow::State::Counted && !contains(name.modifiers, "u"));
     byName_.emplace(std::pair(isTime ? "" : row.scope, name.what), at);
     if (!identity.empty()) byIdentity_.emplace(std::pair(row.scope, identity), at);
   }
@@ -92,11 +96,17 @@ std::vector<uint32_t> RowIndex::copiesOf(NodeId leaf, const std::string& scope, 
   counter.modifiers.clear();
   const std::pair byName(listed(toolEvents, wanted.what) ? "" : scope, wanted.what);
   std::vector<uint32_t> rows;
-  // Where it may not count the kernel, perf adds ":u" to every event.
-  for (const std::string& modifiers : {wanted.modifiers, wanted.modifiers.empty() ? "u" : wanted.modifiers}) {
+  // perf adds 'H' to an event where the PMU cannot count guests, and 'u' to all where it may not count the
+  // kernel.
+  const bool mayAddHost = wanted.modifiers.find_first_of("GH") == std::string::npos;
+  const bool mayAddUser = !countsKernel_ && wanted.modifiers.find_first_of("ukh") == std::string::npos;
+  for (const std::string_view added : {"", "H", "u", "Hu"}) {
+    if ((contains(added, "H") && !mayAddHost) || (contains(added, "u") && !mayAddUser)) continue;
+    std::string modifiers = wanted.modifiers + std::string(added);
+    std::ranges::sort(modifiers);
     for (const auto& [first, last] :
          {byName_.equal_range(byName),
-          byIdentity_.equal_range({scope, identityOf(cpu_, counter, spelling)})}) {
+          byIdentity_.equal_range({scope, identityOf(cpu_, counter, wanted.bare)})}) {
       for (auto at = first; at != last; ++at) {
         if (names_[at->second].modifiers == modifiers && fits(names_[at->second], wanted, counter))
           rows.push_back(at->second);

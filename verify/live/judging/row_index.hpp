@@ -24,13 +24,17 @@ class RowIndex {
     std::string pmu;
     /// The event and its terms, in a fixed order.
     std::string what;
+    /// Those that change what is counted, sorted.
     std::string modifiers;
+    /// As a formula would spell it, without modifiers.
+    std::string bare;
   };
 
   static Name nameOf(std::string text, const Cpu& cpu);
   bool fits(const Name& row, const Name& wanted, const Counter& counter) const;
 
   const Cpu& cpu_;
+  bool countsKernel_ = false;
   std::vector<Name> names_;
   std::vector<double> factors_;
   std::vector<std::string> scopes_;

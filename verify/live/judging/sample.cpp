@@ -1,6 +1,7 @@
 #include "verify/live/judging/sample.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace pmetric {
 namespace {
@@ -8,6 +9,8 @@ namespace {
 constexpr size_t mostTries = 4096;
 /// The kernel moves on to the next group about this often, in seconds.
 constexpr double timeSlice = 0.004;
+/// Counts from different passes saw different runs, much as if each had run for this share of the time.
+constexpr double shareOfPass = 0.25;
 
 double countOf(const CountRow& row, double factor) {
   return row.state == CountRow::State::Counted      ? row.count * factor
@@ -29,6 +32,7 @@ Sample::Sample(const Wiring& wiring, const RowIndex& index, const Block& block)
     : wiring_(wiring), index_(index), block_(block) {
   double running = 1;
   uint32_t group = noIndex;
+  uint32_t pass = noIndex;
   counts.reserve(wiring.sources.size());
   for (const Wiring::Source& source : wiring.sources) {
     double& count = counts.emplace_back(source.rows.empty() ? block.seconds : 0);
@@ -40,6 +44,8 @@ Sample::Sample(const Wiring& wiring, const RowIndex& index, const Block& block)
         lacking = &row;
       if (row.count > 0) rounding_ += row.rounding / row.count;
       running = std::min(running, row.running);
+      if (std::exchange(pass, row.pass) != row.pass && group != noIndex)
+        running = std::min(running, shareOfPass);
       group = group == noIndex || group == row.group ? row.group : 0;
     }
     if (!std::isnan(source.fixed)) count = source.fixed;

@@ -74,7 +74,7 @@ void Wirer::connect(Wiring& wiring, uint32_t anchor, bool sumsInstances) const {
 
 Wiring Wirer::wire(NodeId root, const std::string& scope, unsigned parameter) const {
   Wiring wiring = prepare(root, scope, parameter);
-  std::pair<size_t, uint32_t> best{SIZE_MAX, 0};
+  std::tuple<size_t, size_t, uint32_t> best{SIZE_MAX, 0, 0};
   uint32_t bestAnchor = 0;
   std::set<uint32_t> anchors;
   for (const Wiring::Source& source : wiring.sources)
@@ -83,15 +83,17 @@ Wiring Wirer::wire(NodeId root, const std::string& scope, unsigned parameter) co
   const size_t tries = mostCopiesTried / (anchors.size() + 1) + 1;
   for (const uint32_t anchor : anchors | std::views::take(tries)) {
     connect(wiring, anchor, true);
+    std::set<uint32_t> passes;
     std::set<uint32_t> groups;
     uint32_t spread = 0;
     for (const Wiring::Source& source : wiring.sources) {
       if (source.rows.empty()) continue;
+      passes.insert(block_.rows[source.rows[0]].pass);
       groups.insert(block_.rows[source.rows[0]].group);
       spread += std::max(source.rows[0], anchor) - std::min(source.rows[0], anchor);
     }
-    if (std::pair(groups.size(), spread) < best)
-      std::tie(best, bestAnchor) = std::pair(std::pair(groups.size(), spread), anchor);
+    if (const std::tuple cost(passes.size(), groups.size(), spread); cost < best)
+      std::tie(best, bestAnchor) = std::pair(cost, anchor);
   }
   connect(wiring, bestAnchor, true);
   return wiring;

@@ -31,7 +31,7 @@ void takeBrackets(std::string_view& text, CountRow& row) {
 
 /// The bytes of a mark that groups digits, if one stands here with exactly three digits after it.
 size_t groupMark(std::string_view text) {
-  constexpr std::array<std::string_view, 8> marks{",", ".", " ", "'", "\u202f", "\u00a0", "\u2019", "\u2009"};
+  constexpr std::array<std::string_view, 7> marks{",", ".", " ", "'", "\u202f", "\u2019", "\u2009"};
   for (const std::string_view mark : marks) {
     if (!text.starts_with(mark)) continue;
     const std::string_view rest = text.substr(mark.size());

@@ -137,8 +137,10 @@ StatLine readJsonLine(std::string_view text) {
       readMetric(metricValue, value, row);
     } else if (key == "interval") {
       readNumber(value, line.time, rounding);
-    } else if (key == "group" || key == "instances") {
-      (key == "group" ? row.group : row.instances) = parseInteger(value).value_or(0);
+    } else if (key == "group" || key == "instances" || key == "pass") {
+      (key == "group"  ? row.group
+       : key == "pass" ? row.pass
+                       : row.instances) = parseInteger(value).value_or(0);
     } else if (key == "why" || key == "withheld") {
       row.why = value;
       if (key == "withheld") row.state = CountRow::State::Withheld;

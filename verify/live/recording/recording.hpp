@@ -22,6 +22,8 @@ struct RecordingHeader {
 
 /// The rows of a recording of our own, which are those of `perf stat -j` with a few more keys.
 std::string savedRows(const Block& block);
+/// Its last line.
+std::string savedOutcome(const RunOutcome& outcome);
 
 /// Reads `perf stat` output in any of its forms, holding one block at a time.
 class RecordingReader {
@@ -36,6 +38,7 @@ class RecordingReader {
   void read(const BlockSink& sink);
 
   RecordingHeader header;
+  RunOutcome outcome;
   /// The first few, and how many there are in all.
   std::vector<Unreadable> unreadable;
   size_t unreadableLines = 0;
@@ -44,7 +47,10 @@ class RecordingReader {
 
  private:
   bool nextLine();
+  /// Undoes what mail makes of a character.
+  void replaceInLine(std::string_view escape, char plain);
   void readHeader();
+  void readOutcome();
 
   std::istream& in_;
   std::string shownAs_;

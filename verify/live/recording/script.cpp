@@ -14,6 +14,7 @@ constexpr std::string_view opening = R"sh(#!/bin/sh
 # Then, anywhere:  pmetric live PATH --recording RECORDING
 set -eu
 [ $# -ge 2 ] || { echo "usage: sh $0 RECORDING COMMAND..." >&2; exit 2; }
+[ ! -f "$1" ] || { echo "$1 exists; remove it, or name another file" >&2; exit 2; }
 recording=$1
 shift
 sys=${SYSFS_PATH:-/sys}

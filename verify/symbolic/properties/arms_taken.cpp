@@ -45,13 +45,15 @@ std::optional<Result> decide(Workbench& bench, const Metric& metric, NodeId valu
     reachedIf[node.whenTrue()] = space.both(reachedIf[id], condition);
     reachedIf[node.whenFalse()] = space.both(reachedIf[id], space.negation(condition));
     for (const NodeId arm : {node.whenTrue(), node.whenFalse()}) {
-      const Prover::Outcome outcome = bench.prover.find(reachedIf[arm]);
+      Prover::Outcome outcome = bench.prover.find(reachedIf[arm]);
       if (outcome.status == Prover::Status::Unknown) result = {Verdict::Unknown, outcome.reason};
-      // The user may well assume a setting under which one arm is dead.
-      const bool byAssumption =
-          std::ranges::any_of(outcome.facts, [&](FactId fact) { return bench.prover.facts[fact].assumed; });
       if (outcome.status != Prover::Status::Impossible) continue;
-      if (byAssumption) return std::nullopt;
+      // The user may well assume a setting under which one arm is dead.
+      const auto isAssumed = [&](FactId fact) { return bench.prover.facts[fact].assumed; };
+      if (std::erase_if(outcome.facts, isAssumed) > 0 &&
+          bench.prover.solveGiven(reachedIf[arm], outcome.facts, Solver::briefly).status !=
+              Prover::Status::Impossible)
+        return std::nullopt;
       result = refutedAnywhere(bench, metric, value,
                                fmt::format("the arm '{}' is never taken", clip(syntax.textOf(arm), 50)));
       bench.cite(result, outcome.facts);

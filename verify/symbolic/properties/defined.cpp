@@ -46,7 +46,11 @@ std::optional<Result> decide(Workbench& bench, const Metric& metric, NodeId valu
   for (const NodeId divisor : divisors) {
     const std::string text = space.print(divisor, 300);
     const bool bracketed = precedence(space[divisor].op) <= precedence(Op::Less);
-    result.assumptions.push_back({bracketed ? fmt::format("({}) > 0", text) : text + " > 0"});
+    const bool isNegative = (space[divisor].op == Op::Subtract || space[divisor].op == Op::Negate) &&
+                            !bench.prover.sample(space.compare(divisor, Op::Greater, 0)) &&
+                            bench.prover.sample(space.compare(divisor, Op::Less, 0));
+    result.assumptions.push_back(
+        {fmt::format(fmt::runtime(bracketed ? "({}) {} 0" : "{} {} 0"), text, isNegative ? '<' : '>')});
     plain = plain && text.size() <= 300;
   }
   if (!plain || divisors.size() > mostListed) {

@@ -54,7 +54,8 @@ std::optional<Result> decide(Workbench& bench, const Metric& metric, NodeId valu
   std::set<std::string> values;
   std::vector<FactId> facts;
   std::string undecided;
-  for (const Case& one : space.cases(value)) {
+  const std::vector<Case> cases = bench.allowedCases(value);
+  for (const Case& one : cases) {
     const Prover::Outcome first = bench.prover.find(space.isDefined(one.node));
     const double seen = first.point ? valueAt(space, one.node, *first.point) : NAN;
     const Prover::Outcome second =
@@ -67,6 +68,8 @@ std::optional<Result> decide(Workbench& bench, const Metric& metric, NodeId valu
     facts.insert(facts.end(), second.facts.begin(), second.facts.end());
   }
   if (!undecided.empty()) return Result{Verdict::Unknown, undecided};
+  // The user may well assume a setting under which a metric has nothing to say.
+  if (cases.size() < space.cases(value).size()) return std::nullopt;
   if (values.empty())
     return Result{.verdict = Verdict::Refuted,
                   .detail = "it has no value for any counts",

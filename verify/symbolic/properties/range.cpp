@@ -40,7 +40,7 @@ class Range {
         result_{Verdict::Proved, whole_ ? "within 0-100%" : "not negative"} {}
 
   Result decide(NodeId value) {
-    const std::vector<Case> cases = space_.cases(value);
+    const std::vector<Case> cases = bench_.allowedCases(value);
     for (const Case& one : cases) {
       if (auto verdict = decideCase(one, value)) return *verdict;
     }

@@ -53,7 +53,7 @@ std::optional<Result> decide(Workbench& bench, const Metric& metric, NodeId valu
   const Formula& threshold = metric.threshold;
   if (!threshold.sound()) return std::nullopt;
   const NodeId test = bench.copyOf(threshold.root());
-  if (test == noNode) return Result{Verdict::Unknown, "the threshold is too large for the solver"};
+  if (test == noNode) return Result{Verdict::Unknown, std::string(Space::refusal)};
   if (auto refuted = boundOutOfRange(bench, metric, value)) return refuted;
   Space& space = bench.space;
   NodeId inRange = space.number(1);

@@ -49,7 +49,7 @@ class Sum {
     std::vector<std::string> terms;
     for (const Metric* member : members_) {
       if (bench_.copyOf(member->expr.root()) == noNode)
-        return Result{Verdict::Unknown, "a formula is too large for the solver"};
+        return Result{Verdict::Unknown, std::string(Space::refusal)};
       total = space_.add(Op::Add, total, share(*member));
       terms.push_back(textOf(*member));
     }
@@ -58,7 +58,7 @@ class Sum {
     const std::string claim =
         fmt::format("{} == {}", fmt::join(terms, " + "), parent_ != nullptr ? textOf(*parent_) : "1");
     result_.detail = claim;
-    const std::vector<Case> cases = space_.cases(asDivisions(excess));
+    const std::vector<Case> cases = bench_.allowedCases(asDivisions(excess));
     const auto cancels = [&](const Case& one) { return bench_.prover.algebra.formOf(one.node).isZero(); };
     if (!mustAddUp && !std::ranges::all_of(cases, cancels)) return std::nullopt;
     if (std::ranges::all_of(cases, [&](const Case& one) {

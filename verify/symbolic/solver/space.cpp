@@ -15,7 +15,6 @@ namespace {
 using Kind = Variable::Kind;
 
 constexpr size_t mostCases = 64;
-constexpr std::string_view switchLiterals = "#smt_on #core_wide #has_pmem #target_cpu";
 
 /// Equal for two counters exactly when perf opens the same thing for both.
 std::string identityOf(const Counter& counter, const std::optional<Encoding>& encoding,
@@ -70,6 +69,9 @@ NodeId Space::leafFor(const Cpu& cpu, SymbolId symbol) {
                     : counter.isLatency()        ? Kind::Average
                                                  : Kind::Count;
     identity = fmt::format("{} {}", spelling(source.op), identityOf(counter, variable.encoding, source.name));
+  } else if (source.op == Op::HasEvent && counter.fault) {
+    // Between two states of a tree, the answer changes with the event's being there.
+    identity += " missing";
   } else if (source.op == Op::Literal && !listed(switchLiterals, source.name)) {
     variable.kind = Kind::Literal;
   }
