@@ -76,6 +76,12 @@ std::optional<uint64_t> parseInteger(std::string_view text) {
   return value;
 }
 
+uint64_t stableHash(std::string_view text) {
+  uint64_t hash = 0xcbf29ce484222325U;
+  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
+  return hash;
+}
+
 size_t CaselessHash::operator()(std::string_view text) const {
   uint64_t hash = text.size();
   const auto mix = [&](uint64_t word) {

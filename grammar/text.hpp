@@ -48,6 +48,9 @@ std::string counted(size_t count, std::string_view noun);
 /// A whole text as a decimal or 0x number.
 std::optional<uint64_t> parseInteger(std::string_view text);
 
+/// FNV-1a, which unlike the other hashes is the same on every machine and in every release.
+uint64_t stableHash(std::string_view text);
+
 struct CaselessHash {
   size_t operator()(std::string_view text) const;
 };

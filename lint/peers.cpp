@@ -24,7 +24,7 @@ double countFor(const Symbol& symbol, const Counter& counter) {
                          : fmt::format("{}{}:{}", spelling(symbol.op), counter.eventName, counter.modifiers);
   for (const Term& term : counter.terms)
     name += fmt::format(",{}={}", term.name, parseInteger(term.value.value_or("1")).value_or(0));
-  return 1000 + static_cast<double>(CaselessHash()(name) % 1'000'003) / 1000;
+  return 1000 + static_cast<double>(stableHash(lower(name)) % 1'000'003) / 1000;
 }
 
 /// A whole number comes from a clamp or a constant, and says nothing about the formula.

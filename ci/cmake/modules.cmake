@@ -14,6 +14,9 @@ target_compile_options(pmetric_settings INTERFACE
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(pmetric_settings INTERFACE -ffp-contract=off)
 endif()
+if(CMAKE_CXX_BYTE_ORDER STREQUAL BIG_ENDIAN)
+  target_compile_options(pmetric_settings INTERFACE -include ${PROJECT_SOURCE_DIR}/ci/cmake/big_endian.hpp)
+endif()
 
 # A library of every source file in the calling folder and below it, but for those that match EXCEPT.
 function(pmetric_library name)

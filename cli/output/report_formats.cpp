@@ -10,13 +10,6 @@
 namespace pmetric {
 namespace {
 
-/// FNV-1a, which unlike std::hash is the same on every machine and in every release.
-uint64_t stableHash(std::string_view text) {
-  uint64_t hash = 0xcbf29ce484222325U;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3U;
-  return hash;
-}
-
 std::vector<Located> locate(const Report& report, const Path& workingDirectory) {
   Path top = workingDirectory;
   while (top.has_relative_path() && !std::filesystem::exists(top / ".git")) top = top.parent_path();

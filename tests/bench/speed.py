@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times pmetric's commands, with peak memory, beside their peers. Prints a Markdown table.
+"""Times pmetric's commands, with peak memory, beside their peers. Prints two Markdown tables.
 
 A job whose input or peer is not given is left out. Each figure is the best of several runs.
 """
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Iterator, NamedTuple, Optional, Sequence
 
 Command = Sequence[object]
+REPORTS = ("text", "json", "sarif", "github", "gitlab", "junit")
 
 
 class Job(NamedTuple):
@@ -24,6 +25,7 @@ class Job(NamedTuple):
     arguments: Command
     peer: Optional[Command] = None
     folder: Optional[Path] = None
+    formats: Sequence[str] = ()
 
 
 def measure(command: Command, folder: Optional[Path], output: Path, runs: int) -> tuple[float, float]:
@@ -63,29 +65,40 @@ def tenfold_cpu(cpu: Path, copy: Path) -> Path:
     return copy
 
 
-def tree_jobs(options: argparse.Namespace, work: Path) -> Iterator[Job]:
-    arch, out = options.arch, work / "out"
-    cpu = arch / "x86/sapphirerapids"
+def peer_jobs(options: argparse.Namespace, work: Path) -> Iterator[Job]:
+    arch, cpu = options.arch, options.arch / "x86/sapphirerapids"
     peer = options.jevents and [sys.executable, options.jevents]
     for verb in ("lint", "check"):
         yield Job(f"`{verb}`, whole tree", [verb, arch], peer and [*peer, "all", "all", arch, work / "c"])
         yield Job(f"`{verb}`, one CPU", [verb, cpu], peer and [*peer, "x86", cpu.name, arch, work / "c"])
-    for form in ("json", "sarif", "github", "gitlab", "junit"):
-        yield Job(f"`lint --notes --format {form}`", ["lint", arch, "--notes", "--format", form])
-    if options.newer:
-        yield Job("`diff`, whole trees", ["diff", arch, options.newer])
-    yield Job("`convert expand`, whole tree", ["convert", "expand", arch, "-o", out])
-    out.rename(work / "expanded")
-    yield Job("`convert collapse` of that", ["convert", "collapse", work / "expanded", "-o", out])
-    yield Job("`convert percent`, whole tree", ["convert", "percent", "--to", "formula", arch, "-o", out])
-    yield Job("`convert export`, one CPU", ["convert", "export", cpu, "-o", out / "sheet.xlsx"])
-    yield Job("`show -M TopdownL2`, one CPU", ["show", cpu, "-M", "TopdownL2"])
-    yield Job("`plan`, all metrics of one CPU", ["plan", cpu])
-    yield Job("`eval`", ["eval", "1 + 2"])
-    large = {"tree": tenfold_tree(arch, work / "arch"), "one CPU's metrics": tenfold_cpu(cpu, work / "cpu")}
-    for name, path in large.items():
-        for verb in ("lint", "check"):
-            yield Job(f"`{verb}`, ten times the {name}".replace("the one", "one"), [verb, path])
+    if options.perfmon:
+        peer = [sys.executable, options.perfmon / "scripts/create_perf_json.py", "--outdir", work / "out"]
+        arguments = ["convert", "import", options.perfmon, "-o", work / "out"]
+        yield Job("`convert import`, all of perfmon", arguments, peer)
+
+
+def sized_jobs(path: Path, newer: Path, is_cpu: bool, work: Path) -> Iterator[Job]:
+    """Every command that takes a tree or a CPU, on one input."""
+    out = work / "out"
+    for verb in ("lint", "check"):
+        yield Job(f"`{verb}`", [verb, path])
+    yield Job("`lint --notes`", ["lint", path, "--notes"], formats=REPORTS)
+    yield Job("`verify --results`", ["verify", path, "--results"], formats=REPORTS)
+    yield Job("`diff`", ["diff", path, newer], formats=("text", "json", "markdown"))
+    yield Job("`show`", ["show", path], formats=("text", "json", "dot"))
+    yield Job("`convert percent`", ["convert", "percent", "--to", "formula", path, "-o", out])
+    yield Job("`convert expand`", ["convert", "expand", path, "-o", out])
+    expanded = out.rename(Path(tempfile.mkdtemp(dir=work)) / path.name)
+    yield Job("`convert collapse` of that", ["convert", "collapse", expanded, "-o", out])
+    if not is_cpu:
+        return
+    yield Job("`show -M all`", ["show", path, "-M", "all"], formats=("text", "json", "dot"))
+    yield Job("`plan`", ["plan", path], formats=("text", "json"))
+    yield Job("`live --script`", ["live", path, "--script"])
+    for kind in ("csv", "xlsx"):
+        yield Job(f"`convert export`, {kind}", ["convert", "export", path, "-o", out / f"m.{kind}"])
+        sheet = (out / f"m.{kind}").rename(work / f"m.{kind}")
+        yield Job(f"`convert import`, {kind}", ["convert", "import", sheet, "--events", path, "-o", out])
 
 
 def gate_jobs(linux: Path, work: Path) -> Iterator[Job]:
@@ -119,17 +132,52 @@ def live_jobs(work: Path) -> Iterator[Job]:
     for form in ("text", "json"):
         arguments = ["live", folder, "--recording", work / "recording", "--format", form]
         yield Job(f"`live --format {form}`, 100 MB recording", arguments)
+    yield Job("`live`, 100 metrics over `true`", ["live", folder, "--", "true"], formats=REPORTS)
 
 
-def jobs(options: argparse.Namespace, work: Path) -> Iterator[Job]:
-    yield from tree_jobs(options, work)
+def single_jobs(options: argparse.Namespace, work: Path) -> Iterator[Job]:
+    yield from peer_jobs(options, work)
+    yield from live_jobs(work)
     if options.linux:
         yield from gate_jobs(options.linux, work)
-    if options.perfmon:
-        peer = [sys.executable, options.perfmon / "scripts/create_perf_json.py", "--outdir", work / "out"]
-        arguments = ["convert", "import", options.perfmon, "-o", work / "out"]
-        yield Job("`convert import`, all of perfmon", arguments, peer)
-    yield from live_jobs(work)
+    yield Job("`eval`", ["eval", "1 + 2"], formats=("text", "json"))
+    yield Job("`rules`", ["rules"], formats=("text", "json", "markdown"))
+
+
+def slowest(job: Job, binary: Path, work: Path, runs: int) -> tuple[float, float]:
+    """The figures of the job's slowest format, and of its largest."""
+    verb, *rest = job.arguments
+    forms = [["--format", form] for form in job.formats] or [[]]
+    results = [measure([binary, verb, *form, *rest], job.folder, work / "out", runs) for form in forms]
+    return max(seconds for seconds, _ in results), max(peak for _, peak in results)
+
+
+def print_singles(options: argparse.Namespace, work: Path) -> None:
+    print("| Job | Seconds | MB | Peer's seconds | Ratio |\n|---|--:|--:|--:|--:|")
+    for job in single_jobs(options, work):
+        seconds, peak = slowest(job, options.binary, work, 5)
+        peer = measure(job.peer, None, work / "out", 1)[0] if job.peer else None
+        beside = f"{peer:.2f} | {peer / seconds:.1f}×" if peer else " | "
+        print(f"| {job.name} | {seconds:.3f} | {peak:.0f} | {beside} |", flush=True)
+
+
+def print_sizes(options: argparse.Namespace, work: Path) -> None:
+    trees = [options.arch, options.newer or options.arch]
+    cpus = [tree / "x86/sapphirerapids" for tree in trees]
+    inputs = {
+        "One CPU": (cpus, 3),
+        "Its metrics × 10": ([tenfold_cpu(cpu, work / f"cpu{at}") for at, cpu in enumerate(cpus)], 1),
+        "The tree": (trees, 3),
+        "The tree × 10": ([tenfold_tree(tree, work / f"arch{at}") for at, tree in enumerate(trees)], 1),
+    }
+    rows: dict[str, dict[str, str]] = {}
+    for column, ((path, newer), runs) in inputs.items():
+        for job in sized_jobs(path, newer, not (path / "x86").exists(), work):
+            seconds, peak = slowest(job, options.binary, work, runs)
+            rows.setdefault(job.name, {})[column] = f"{seconds:.2f} s, {peak:.0f} MB"
+    print(f"\n| Job | {' | '.join(inputs)} |\n|---|{'--:|' * len(inputs)}")
+    for name, cells in rows.items():
+        print(f"| {name} | {' | '.join(cells.get(column, '') for column in inputs)} |")
 
 
 def main() -> None:
@@ -141,15 +189,10 @@ def main() -> None:
     parser.add_argument("--linux", type=Path, help="a git repository of Linux 6.12")
     parser.add_argument("--binary", type=Path, default=Path(__file__).parents[2] / "build/pmetric")
     options = parser.parse_args()
-    print("| Job | Seconds | MB | Peer's seconds | Ratio |\n|---|--:|--:|--:|--:|")
+    options.binary = options.binary.resolve()
     with tempfile.TemporaryDirectory() as name:
-        work = Path(name)
-        for job in jobs(options, work):
-            command = [options.binary.resolve(), *job.arguments]
-            seconds, peak = measure(command, job.folder, work / "out", 1 if "ten times" in job.name else 5)
-            peer = measure(job.peer, None, work / "out", 1)[0] if job.peer else None
-            beside = f"{peer:.2f} | {peer / seconds:.1f}×" if peer else " | "
-            print(f"| {job.name} | {seconds:.3f} | {peak:.0f} | {beside} |", flush=True)
+        print_singles(options, Path(name))
+        print_sizes(options, Path(name))
 
 
 if __name__ == "__main__":
