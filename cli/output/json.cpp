@@ -1,7 +1,8 @@
 #include "cli/output/json.hpp"
 
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
+#include <array>
 #include <cmath>
 
 #include "arch/json_file.hpp"
@@ -15,41 +16,47 @@ JsonWriter& JsonWriter::member(std::string_view key, std::string_view text) {
 
 JsonWriter& JsonWriter::member(std::string_view key, double number) {
   if (!std::isfinite(number)) return member(key, std::isnan(number) ? "nan" : number > 0 ? "inf" : "-inf");
-  name(key).out_ << fmt::format("{}", number);
+  std::array<char, 32> digits{};
+  name(key).pending_.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
   return *this;
 }
 
 JsonWriter& JsonWriter::flag(std::string_view key, bool value) {
-  name(key).out_ << (value ? "true" : "false");
+  name(key).pending_ += value ? "true" : "false";
   return *this;
 }
 
 JsonWriter& JsonWriter::name(std::string_view key) {
   separate(depth_ == 1).quote(key);
-  out_ << ": ";
+  pending_ += ": ";
   return *this;
 }
 
 JsonWriter& JsonWriter::separate(bool onNewLine) {
-  if (!first_) out_ << (onNewLine ? "," : ", ");
-  if (onNewLine) out_ << '\n' << std::string(2 * depth_, ' ');
+  if (!first_) pending_ += onNewLine ? "," : ", ";
+  if (onNewLine) pending_.append("\n").append(2 * depth_, ' ');
   first_ = false;
   return *this;
 }
 
 void JsonWriter::quote(std::string_view text) {
-  out_ << '"' << escapeJson(text) << '"';
+  pending_ += '"';
+  pending_ += escapeJson(text);
+  pending_ += '"';
 }
 
 void JsonWriter::open(char bracket) {
-  out_ << bracket;
+  pending_ += bracket;
   ++depth_;
   first_ = true;
 }
 
 JsonWriter& JsonWriter::close(char bracket) {
-  out_ << bracket;
-  --depth_;
+  pending_ += bracket;
+  if (--depth_ <= 2) {
+    out_ << pending_;
+    pending_.clear();
+  }
   first_ = false;
   return *this;
 }

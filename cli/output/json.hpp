@@ -15,7 +15,7 @@ class JsonWriter {
   explicit JsonWriter(std::ostream& out) : out_(out) { open('{'); }
   JsonWriter(const JsonWriter&) = delete;
   JsonWriter& operator=(const JsonWriter&) = delete;
-  ~JsonWriter() { out_ << "\n}\n"; }
+  ~JsonWriter() { out_ << pending_ << "\n}\n"; }
 
   JsonWriter& member(std::string_view key, std::string_view text);
   /// A number that is not finite becomes "nan", "inf" or "-inf".
@@ -64,6 +64,8 @@ class JsonWriter {
   JsonWriter& close(char bracket);
 
   std::ostream& out_;
+  /// A stream takes many small writes slowly.
+  std::string pending_;
   size_t depth_ = 0;
   bool first_ = true;
 };

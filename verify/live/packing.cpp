@@ -1,11 +1,13 @@
 #include "verify/live/packing.hpp"
 
+#include <tsl/robin_map.h>
+
 #include <algorithm>
 #include <cstddef>
-#include <map>
 #include <numeric>
 #include <random>
 #include <span>
+#include <string_view>
 
 namespace pmetric {
 namespace {
@@ -14,6 +16,13 @@ constexpr size_t roundsPerSet = 8;
 constexpr size_t mostRounds = 2000;
 /// Each set is tried in every group of its batch.
 constexpr size_t largestBatch = 500;
+
+struct SetHash {
+  size_t operator()(const EventSet& events) const {
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(events.data()), std::span(events).size_bytes()});
+  }
+};
 
 /// The best packing is NP-hard to find. This fills groups greedily, then empties and refills a few at a time.
 class Packer {
@@ -83,7 +92,7 @@ class Packer {
   const std::vector<EventSet>& sets_;
   const std::function<bool(const EventSet&)>& fits_;
   std::vector<Group> groups_;
-  std::map<EventSet, bool> verdicts_;
+  tsl::robin_map<EventSet, bool, SetHash> verdicts_;
   /// Its sequence is fixed by the standard, so every machine makes the same plan.
   std::minstd_rand random_;
 };

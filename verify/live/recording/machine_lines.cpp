@@ -66,8 +66,9 @@ bool takeMember(std::string_view& text, std::string_view& key, std::string_view&
 }  // namespace
 
 char csvSeparatorOf(std::string_view line) {
+  if (contains(line, "# ")) return 0;
   for (const char separator : {';', '\t', '|', ','}) {
-    if (std::ranges::count(line, separator) < 4 || contains(line, " # ")) continue;
+    if (std::ranges::count(line, separator) < 4) continue;
     // A count with commas in it has digits on both sides of each, and a row of CSV has an empty field or a
     // unit.
     const std::array pair{separator, separator};
