@@ -20,7 +20,7 @@ std::vector<Sheet> readXlsx(const std::string& shownAs, std::string_view /*bytes
 }
 
 std::string writeXlsx(const TextTable& /*table*/) {
-  throw Refusal("the static build writes no workbook; name a .csv file, or use the full build");
+  throw Refusal("the static build writes no workbook; use the full build");
 }
 
 }  // namespace pmetric

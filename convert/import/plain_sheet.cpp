@@ -92,7 +92,8 @@ class PlainReader {
 
  private:
   const Cell& cellOf(const Row& row, std::string_view key) const {
-    return row.at(header_.heading(key).origin.column);
+    const uint32_t column = header_.heading(key).origin.column;
+    return key == "MetricName" ? row.at(column) : row.shownAt(column);
   }
 
   void checkHeader() {
@@ -132,33 +133,25 @@ class PlainReader {
            unitLabelled(text).kind == Unit::Kind::Unknown;
   }
 
-  /// Whether a formula is 100 times something, perhaps through the rows that it names.
-  bool holdsHundred(std::string_view formula, size_t depth = 0) {
-    const auto [known, isNew] = hundreds_.try_emplace(formula, false);
-    const auto text = isNew && depth < deepestReference
-                          ? perfFormula(
-                                formula, [this](std::string_view word) { return isName(word); })
-                          : "";
-    const Syntax syntax = parse(text.value_or(""), Dialect::RunTime, newestPerf());
-    if (syntax.error) return known->second;
-    std::vector<bool> holds;
-    for (const Node& node : syntax.nodes) {
-      const auto inner =
-          node.op == Op::Name ? formulas_.find(syntax.symbols[node.symbol].name) : formulas_.end();
-      const auto has = [&](NodeId operand) -> bool { return holds[operand]; };
-      // In a sum, a 100 on only one term is that term's weight.
-      holds.push_back(inner != formulas_.end()                        ? holdsHundred(inner->second, depth + 1)
-                      : node.op == Op::Divide || node.op == Op::Ratio ? has(node.left())
-                      : node.op == Op::Add                            ? has(node.left()) && has(node.right())
-                      : node.op == Op::If ? has(node.whenTrue()) || has(node.whenFalse())
-                                          : node.is(100) || std::ranges::any_of(node.children(), has));
-    }
-    return known->second = holds[syntax.root()];
+  tl::expected<std::string, Ambiguity> inPerfsForm(std::string_view typed) const {
+    return perfFormula(typed, [this](std::string_view word) { return isName(word); });
+  }
+
+  /// How many times a formula has the factor 100, with the rows that it names.
+  int hundredsOf(std::string_view formula, size_t depth = 0) {
+    const auto [known, isNew] = hundreds_.try_emplace(formula, 0);
+    if (!isNew || depth == deepestReference) return known->second;
+    const Syntax syntax = parse(inPerfsForm(formula).value_or(""), Dialect::RunTime, newestPerf());
+    if (syntax.error) return 0;
+    return known->second = hundredsIn(syntax, [&](std::string_view name) {
+             const auto inner = formulas_.find(name);
+             return inner == formulas_.end() ? 0 : hundredsOf(inner->second, depth + 1);
+           });
   }
 
   std::string scaleUnitFor(const std::string& unit, std::string_view formula) {
     if (isDigit(unit[0]) || unit[0] == '.') return unit;
-    return (unitLabelled(unit).kind == Unit::Kind::Percent && !holdsHundred(formula) ? "100" : "1") + unit;
+    return (unitLabelled(unit).kind == Unit::Kind::Percent && hundredsOf(formula) < 1 ? "100" : "1") + unit;
   }
 
   static std::string groupsIn(std::string list) {
@@ -193,11 +186,10 @@ class PlainReader {
       if (cell.text.empty() || (!isRequired && listed("- \u2013 \u2014 n/a", lower(cell.text)))) continue;
       if (key == "MetricExpr" || key == "MetricThreshold") {
         const bool lacksSubject = key == "MetricThreshold" && (cell.text[0] == '<' || cell.text[0] == '>');
-        const auto text = perfFormula(lacksSubject ? name.text + " " + cell.text : cell.text,
-                                      [this](std::string_view word) { return isName(word); });
+        const auto text = inPerfsForm(lacksSubject ? name.text + " " + cell.text : cell.text);
         if (!text)
-          return cpu_.skip(Severity::Warning, cell.origin, name.text, text.error(),
-                           "write numbers as 1000.5, a minus between spaces, and a dash in a name as \\-");
+          return cpu_.skip(Severity::Warning, cell.origin, name.text, text.error().cause,
+                           std::string(text.error().advice));
         entry.set(key, *text, cell.origin);
       } else if (key == "ScaleUnit" || (key == "Unit" && !namesPmu(cell.text))) {
         entry.set("ScaleUnit", scaleUnitFor(cell.text, formula.text), cell.origin);
@@ -213,7 +205,7 @@ class PlainReader {
   std::vector<Row>::const_iterator end_;
   Header header_;
   CaselessMap<std::string_view> formulas_;
-  std::map<std::string_view, bool> hundreds_;
+  std::map<std::string_view, int> hundreds_;
   DraftCpu cpu_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "grammar/print.hpp"
 #include "grammar/text.hpp"
@@ -67,13 +68,18 @@ size_t nameEnd(std::string_view text, size_t at, const std::function<bool(std::s
 }
 
 /// Where a sign means one thing in a spreadsheet and another in perf.
-std::string_view trapAt(std::string_view text, size_t at) {
+std::optional<Ambiguity> trapAt(std::string_view text, size_t at) {
+  if (text[at] != '^' && text[at] != '%') return std::nullopt;
   const std::string_view rest = trim(text.substr(at + 1));
-  if (text[at] == '^' && !rest.empty() && (isDigit(rest[0]) || rest[0] == '-' || rest[0] == '.'))
-    return "'^' is no power in perf, but an exclusive or; multiply instead";
-  if (text[at] == '%' && (rest.empty() || (!isWordPart(rest[0]) && rest[0] != '(' && rest[0] != '#')))
-    return "'%' is no percentage in perf, but a remainder; write the value before ScaleUnit, as in 0.2";
-  return "";
+  const std::string_view word = rest.substr(0, wordEnd(rest, 0));
+  if (text[at] == '%' && word.empty() && !rest.starts_with('(') && !rest.starts_with('#'))
+    return Ambiguity{"'%' is no percentage in perf, but a remainder",
+                     "write the value before ScaleUnit, as in 0.2"};
+  const bool isExponent = !word.empty() && isDigit(word[0]) && !listed("0 1", word);
+  if (text[at] == '^' && (isExponent || text.find_first_of("<>#") == std::string_view::npos) &&
+      !contains(text, "has_event"))
+    return Ambiguity{"'^' is no power in perf, but an exclusive or", "multiply instead"};
+  return std::nullopt;
 }
 
 std::string escaped(std::string_view name) {
@@ -84,8 +90,8 @@ std::string escaped(std::string_view name) {
 
 }  // namespace
 
-tl::expected<std::string, std::string> perfFormula(std::string_view typed,
-                                                   const std::function<bool(std::string_view)>& isName) {
+tl::expected<std::string, Ambiguity> perfFormula(std::string_view typed,
+                                                 const std::function<bool(std::string_view)>& isName) {
   const std::string plain = withPlainSigns(typed.starts_with('=') ? typed.substr(1) : typed);
   const std::string_view text = trim(plain);
   std::string formula;
@@ -101,10 +107,9 @@ tl::expected<std::string, std::string> perfFormula(std::string_view typed,
       if (text[at] == ')' && commas.size() > 1) commas.pop_back();
       if (text[at] == ',' && commas.back()-- <= 0 && at > 0 && isDigit(text[at - 1]) &&
           at + 1 < text.size() && isDigit(text[at + 1]))
-        return tl::unexpected<std::string>(
-            "a comma between digits may be a decimal comma or group thousands");
-      if (const std::string_view trap = trapAt(text, at); !trap.empty())
-        return tl::unexpected(std::string(trap));
+        return tl::unexpected(Ambiguity{"a comma between digits may be a decimal comma or group thousands",
+                                        "write numbers as 1000.5"});
+      if (const auto trap = trapAt(text, at)) return tl::unexpected(*trap);
       formula += text[at++];
       continue;
     }
@@ -112,7 +117,8 @@ tl::expected<std::string, std::string> perfFormula(std::string_view typed,
     const std::string_view name = text.substr(at, end - at);
     for (size_t dash = name.find('-'); dash != std::string_view::npos; dash = name.find('-', dash + 1)) {
       if (name[dash - 1] != '\\' && isName(name.substr(0, dash)) && isName(name.substr(dash + 1)))
-        return tl::unexpected(fmt::format("'{}' may be one name or a subtraction", name));
+        return tl::unexpected(Ambiguity{fmt::format("'{}' may be one name or a subtraction", name),
+                                        "write a minus between spaces, and a dash in a name as \\-"});
     }
     const size_t close =
         end < text.size() && text[end] == '@' ? text.find('@', end + 1) : std::string_view::npos;
@@ -122,6 +128,32 @@ tl::expected<std::string, std::string> perfFormula(std::string_view typed,
     at = end;
   }
   return formula;
+}
+
+int hundredsIn(const Syntax& syntax, const std::function<int(std::string_view)>& ofName) {
+  struct Part {
+    bool hasName = false;
+    int hundreds = 0;
+  };
+  // Of terms that stand side by side, a constant says nothing, and a 100 on only one is that term's weight.
+  const auto shared = [](const Part& a, const Part& b) {
+    return a.hasName != b.hasName ? (a.hasName ? a : b).hundreds : std::min(a.hundreds, b.hundreds);
+  };
+  std::vector<Part> parts(syntax.nodes.size());
+  for (NodeId id = 0; id < parts.size(); ++id) {
+    const Node& node = syntax[id];
+    const Part& a = parts[node.left()];
+    const Part& b = parts[node.op == Op::If    ? node.whenFalse()
+                          : arity(node.op) > 1 ? node.right()
+                                               : node.left()];
+    const int hundreds = node.op == Op::Multiply                         ? a.hundreds + b.hundreds
+                         : node.op == Op::Divide || node.op == Op::Ratio ? a.hundreds - b.hundreds
+                                                                         : shared(a, b);
+    parts[id] = node.op == Op::Name   ? Part{true, ofName(syntax.symbols[node.symbol].name)}
+                : arity(node.op) == 0 ? Part{false, node.is(100) ? 1 : 0}
+                                      : Part{a.hasName || b.hasName, std::clamp(hundreds, -9, 9)};
+  }
+  return parts[syntax.root()].hundreds;
 }
 
 }  // namespace pmetric

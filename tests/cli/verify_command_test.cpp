@@ -52,6 +52,23 @@ TEST(Assumptions, ASettingThatIsRuledOutProvesNothing) {
               testing::ContainsRegex("proved +range"));
 }
 
+TEST(Assumptions, ASettingIsCitedAndExcusesNoMetricThatIsAlwaysConstant) {
+  const Workspace work(
+      toy({metric("m", "a if #smt_on else 0 - b"), metric("k", "a / a * (2 if #smt_on else 1)")}));
+  EXPECT_THAT(work.run({"verify", "--set", "#smt_on=1", "--prove", "m >= 0"}).out,
+              HasSubstr("given #smt_on == 1"));
+  EXPECT_THAT(work.found({"verify", "--set", "#smt_on=1"}), testing::ElementsAre("constant-metric k"));
+}
+
+TEST(Claims, OnAHybridAreAboutEachKindOfCore) {
+  const Files files =
+      toy({event("e", "0x10", {{"Unit", "cpu_core"}}), event("e", "0x20", {{"Unit", "cpu_atom"}})});
+  const Json results =
+      Json::parse(Workspace(files).run({"verify", "--format", "json", "--prove", "e:k <= e"}).out)["results"];
+  ASSERT_EQ(results.size(), 2);
+  for (const Json& result : results) EXPECT_EQ(result["verdict"], "proved");
+}
+
 TEST(Assumptions, OneThatIsBesideThePointHidesNoDeadArm) {
   const Workspace work(toy({metric("m", "a if b < 0 else c")}));
   EXPECT_THAT(work.found({"verify", "--assume", "b > 0"}), testing::ElementsAre("dead-arm m"));

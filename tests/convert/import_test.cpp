@@ -45,10 +45,10 @@ TEST(PlainSheet, APercentageHasItsHundredOnce) {
     EXPECT_FALSE(entryOf(work, "out/metrics.json", "inner").contains("ScaleUnit"));
     return entryOf(work, "out/metrics.json", "m")["ScaleUnit"];
   };
-  for (const char* formula :
-       {"a / b * 100", "100 - inner", "inner + 1e2 * c / b", "(inner if #smt_on else 0)"})
+  for (const char* formula : {"a / b * 100", "100 - inner", "a / (b / 100)", "100 * a / b + 0",
+                              "inner + 1e2 * c / b", "(inner if #smt_on else 0)"})
     EXPECT_EQ(scaleOf(formula), "1%") << formula;
-  for (const char* formula : {"(a + 100 * c) / b", "a / (100 * b)", "loop"})
+  for (const char* formula : {"(a + 100 * c) / b", "a / (100 * b)", "inner / 100", "inner / inner", "loop"})
     EXPECT_EQ(scaleOf(formula), "100%") << formula;
 }
 
@@ -88,6 +88,9 @@ TEST(PlainSheet, NamesTheCauseAndTheCellOfWhatIsAmbiguous) {
   EXPECT_THAT(imported("m.csv", "name,formula\nx,cycles\ny,cycles\nx-y,cycles\nm,x-y\n"),
               HasSubstr("one name or a subtraction"));
   EXPECT_THAT(imported("m.csv", "name,formula\nm,min(cycles, 1)\n"), HasSubstr("under no heading"));
+  EXPECT_THAT(imported("m.csv", "name,formula\nm,cycles ^ (1/2)\n"), HasSubstr("no power in perf"));
+  EXPECT_THAT(imported("m.csv", "name,formula\nm,cycles if #smt_on ^ 1 else branches\n"),
+              HasSubstr("^ 1 else branches\""));
   EXPECT_THAT(imported("m.csv", "name,formula\nm,cycles^2\n"), HasSubstr("no power in perf"));
   EXPECT_THAT(imported("m.csv", "name,formula,threshold\nm,cycles,> 20%\n"),
               HasSubstr("no percentage in perf"));

@@ -70,9 +70,10 @@ TEST(Recording, EachIntervalAndCpuIsJudged) {
 TEST(Recording, EachOfSeveralRunsIsJudged) {
   for (const char* recording : {"1 c\n4 d\n9 c\n4 d\n", "1 c\n4 d\nand after the patch:\n9 c\n4 d\n7 a\n",
                                 "# started on Monday\n1,,c,5,100.00,,\n4,,d,5,100.00,,\n# started on "
-                                "Monday\n4,,d,5,100.00,,\n9,,c,5,100.00,,\n",
-                                "1.000000000 1 c\n1.000000000 4 d\n1.000000000 9 c\n1.000000000 4 d\n"})
+                                "Monday\n4,,d,5,100.00,,\n9,,c,5,100.00,,\n"})
     EXPECT_EQ(judged(recording, "plain"), "25 225 failed") << recording;
+  EXPECT_EQ(judged("1 c\n4 d\n<not counted> c\n<not counted> d\n2.0 seconds time elapsed\n", "plain"),
+            "25 passed");
 }
 
 TEST(Recording, TheSummaryOfIntervalsIsNoPartOfTheirMean) {
@@ -89,6 +90,12 @@ TEST(Recording, ARowServesOnlyTheLevelsThatItCounted) {
     return json::parse(work.run({"live", "-M", "m", "--recording", "r", "--format", "json"}).out)["values"];
   };
   EXPECT_EQ(value("a:k / a", "3 a:k\n1 a:u\n").size(), 0);
+  EXPECT_EQ(
+      value(
+          "faults / a",
+          R"({"pmetric-recording": 1, "cpuid": "", "built-in-workload": false, "names": ["a"], "literals": {}})"
+          "\n1 faults:u\n4 pmetric_0:u\n")[0]["value"],
+      0.25);
   EXPECT_EQ(value("a:G / a", "1 a:G\n4 a\n")[0]["value"], 0.25);
   EXPECT_EQ(value("minor\\-faults / faults", "1 minor-faults:u\n4 page-faults:u\n")[0]["value"], 0.25);
 }

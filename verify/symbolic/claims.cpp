@@ -13,7 +13,7 @@ using Status = Prover::Status;
 
 /// Tries algebra on a comparison, which settles sums that are too large for the solver.
 bool provedByAlgebra(Workbench& bench, NodeId claim, Result& result) {
-  for (const Case& one : bench.allowedCases(claim)) {
+  for (const Case& one : bench.allowedCases(claim, result)) {
     const Node node = bench.space[one.node];
     if (node.op != Op::Equal && node.op != Op::LessEqual && node.op != Op::GreaterEqual) return false;
     const auto atMost = [&](NodeId small, NodeId large) {

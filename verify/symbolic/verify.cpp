@@ -142,6 +142,9 @@ class CpuVerifier {
     // Where a claim holds the same names in every scope, it is one claim.
     bound.erase(std::ranges::unique(bound, {}, &std::pair<std::string_view, NodeId>::second).begin(),
                 bound.end());
+    // On a hybrid it is about each kind of core. No fact holds for the sums that the default scope names.
+    if (std::ranges::any_of(bound, [](const auto& one) { return isHybridCore(one.first); }))
+      std::erase_if(bound, [](const auto& one) { return one.first == defaultCore; });
     for (const auto& [scope, node] : bound) {
       std::vector<Assumed> assumed = assumed_;
       for (const Statement& assumption : claim.assumptions) {

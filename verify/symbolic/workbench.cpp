@@ -157,10 +157,13 @@ void Workbench::cite(Result& result, const Derivation& derivation, NodeId node) 
   cite(result, prover.facts.substitutedInto(space.variablesOf(node)));
 }
 
-std::vector<Case> Workbench::allowedCases(NodeId node) {
+std::vector<Case> Workbench::allowedCases(NodeId node, Result& result) {
   std::vector<Case> cases = space.cases(node);
+  if (!hasAssumptions_) return cases;
   std::erase_if(cases, [&](const Case& one) {
-    return hasAssumptions_ && prover.find(space.holds(one.setting)).status == Prover::Status::Impossible;
+    const Prover::Outcome outcome = prover.find(space.holds(one.setting));
+    if (outcome.status == Prover::Status::Impossible) cite(result, outcome.facts);
+    return outcome.status == Prover::Status::Impossible;
   });
   return cases;
 }

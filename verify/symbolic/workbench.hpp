@@ -36,8 +36,8 @@ class Workbench {
   void cite(Result& result, const std::vector<FactId>& used) const;
   /// Cites a derivation's facts, and the equations and equal encodings that the algebra has used on `node`.
   void cite(Result& result, const Derivation& derivation, NodeId node) const;
-  /// A node under each setting of its switches that the assumptions allow.
-  std::vector<Case> allowedCases(NodeId node);
+  /// A node under each setting of its switches that the assumptions allow. Cites those that rule one out.
+  std::vector<Case> allowedCases(NodeId node, Result& result);
   /// Holds where every count that a node depends on is above zero.
   NodeId allPositive(NodeId node);
 

@@ -36,6 +36,7 @@ RowIndex::Name RowIndex::nameOf(std::string text, const Cpu& cpu) {
   std::ranges::copy_if(text.substr(end), std::back_inserter(name.modifiers),
                        [](char c) { return contains("ukhGHIR", {&c, 1}); });
   std::ranges::sort(name.modifiers);
+  name.modifiers.erase(std::ranges::unique(name.modifiers).begin(), name.modifiers.end());
   name.bare = text.substr(0, end);
   name.what = lower(name.bare);
   const auto spec = parseEventSpec(name.bare);

@@ -31,6 +31,13 @@ size_t periodOf(std::span<const CountRow> rows) {
   return rows.size();
 }
 
+/// `tail` follows a name as perf printed it, and has the ":u" that perf adds for an ordinary user.
+std::string withModifiers(std::string name, std::string_view tail) {
+  if (!tail.starts_with(':')) return name;
+  const std::string_view added = tail.substr(0, tail.find(' '));
+  return name.append(name.find_first_of(":/") == std::string::npos ? added : added.substr(1));
+}
+
 }  // namespace
 
 Kind Assembler::add(std::string_view text, size_t number) {
@@ -61,11 +68,12 @@ Kind Assembler::add(std::string_view text, size_t number) {
 }
 
 void Assembler::flush() {
-  const size_t period = periodOf(block_.rows);
+  // What has a length in time is one run or interval.
+  const size_t period = std::isnan(block_.seconds) ? periodOf(block_.rows) : block_.rows.size();
   if (period == block_.rows.size() && period > 0) sink_(block_);
   for (size_t first = 0; period < block_.rows.size() && first < block_.rows.size(); first += period) {
     const auto rows = std::span(block_.rows).subspan(first, period);
-    sink_({{rows.begin(), rows.end()}, block_.time, block_.seconds});
+    sink_({{rows.begin(), rows.end()}});
   }
   block_.isSummary = block_.isSummary && block_.rows.empty();
   block_.rows.clear();
@@ -111,7 +119,7 @@ void Assembler::addRow(StatLine&& line, size_t number) {
   if (row.event.starts_with("pmetric_")) {
     const size_t end = std::min(row.event.find_first_not_of("0123456789", 8), row.event.size());
     const size_t index = parseInteger(row.event.substr(8, end - 8)).value_or(SIZE_MAX);
-    if (index < names_.size()) row.event = names_[index];
+    if (index < names_.size()) row.event = withModifiers(names_[index], row.event.substr(end));
   }
   row.line = number;
   if (block_.rows.size() == mostRowsInBlock)

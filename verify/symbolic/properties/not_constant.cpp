@@ -54,14 +54,20 @@ std::optional<Result> decide(Workbench& bench, const Metric& metric, NodeId valu
   std::set<std::string> values;
   std::vector<FactId> facts;
   std::string undecided;
-  const std::vector<Case> cases = bench.allowedCases(value);
-  for (const Case& one : cases) {
+  Result proved{Verdict::Proved, "takes more than one value"};
+  const std::vector<Case> allowed = bench.allowedCases(value, proved);
+  bool variesOtherwise = false;
+  for (const Case& one : space.cases(value)) {
     const Prover::Outcome first = bench.prover.find(space.isDefined(one.node));
     const double seen = first.point ? valueAt(space, one.node, *first.point) : NAN;
     const Prover::Outcome second =
         std::isfinite(seen) ? secondValue(bench, one.node, *first.point, seen) : first;
-    if (std::isfinite(seen) && second.status == Status::Found)
-      return Result{Verdict::Proved, "takes more than one value"};
+    const bool varies = std::isfinite(seen) && second.status == Status::Found;
+    if (std::ranges::find(allowed, one.setting, &Case::setting) == allowed.end()) {
+      variesOtherwise = variesOtherwise || varies;
+      continue;
+    }
+    if (varies) return proved;
     if (second.status != Status::Impossible)
       undecided = second.reason.empty() ? "its value overflows" : second.reason;
     if (std::isfinite(seen)) values.insert(shownValue(metric, seen));
@@ -69,7 +75,7 @@ std::optional<Result> decide(Workbench& bench, const Metric& metric, NodeId valu
   }
   if (!undecided.empty()) return Result{Verdict::Unknown, undecided};
   // The user may well assume a setting under which a metric has nothing to say.
-  if (cases.size() < space.cases(value).size()) return std::nullopt;
+  if (variesOtherwise) return std::nullopt;
   if (values.empty())
     return Result{.verdict = Verdict::Refuted,
                   .detail = "it has no value for any counts",

@@ -40,7 +40,7 @@ class Range {
         result_{Verdict::Proved, whole_ ? "within 0-100%" : "not negative"} {}
 
   Result decide(NodeId value) {
-    const std::vector<Case> cases = bench_.allowedCases(value);
+    const std::vector<Case> cases = bench_.allowedCases(value, result_);
     for (const Case& one : cases) {
       if (auto verdict = decideCase(one, value)) return *verdict;
     }

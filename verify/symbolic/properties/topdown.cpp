@@ -58,7 +58,7 @@ class Sum {
     const std::string claim =
         fmt::format("{} == {}", fmt::join(terms, " + "), parent_ != nullptr ? textOf(*parent_) : "1");
     result_.detail = claim;
-    const std::vector<Case> cases = bench_.allowedCases(asDivisions(excess));
+    const std::vector<Case> cases = bench_.allowedCases(asDivisions(excess), result_);
     const auto cancels = [&](const Case& one) { return bench_.prover.algebra.formOf(one.node).isZero(); };
     if (!mustAddUp && !std::ranges::all_of(cases, cancels)) return std::nullopt;
     if (std::ranges::all_of(cases, [&](const Case& one) {
