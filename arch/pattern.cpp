@@ -12,6 +12,7 @@ namespace pmetric {
 namespace {
 
 constexpr size_t longestPattern = 1000;
+constexpr uint64_t largestProduct = 20'000;
 constexpr size_t mostRepeats = 64;
 constexpr size_t mostSamples = 300;
 
@@ -116,17 +117,30 @@ class Sampler {
   char anyCharacter_;
 };
 
-/// The C library's time and memory grow with the product of counted repeats.
+/// By how much the sign at the start of `rest` can multiply the C library's work.
+uint64_t weightOf(std::string_view rest, char before, bool inGroup) {
+  // Back-references and word boundaries are no part of POSIX's extended patterns.
+  if (rest[0] == '\\' && rest.size() > 1 && contains("123456789bB<>`'", rest.substr(1, 1)))
+    return largestProduct + 1;
+  const bool isEmptyArm = listed("(| || |)", rest.substr(0, 2));
+  uint64_t times = isEmptyArm || contains(inGroup ? "*+?{^$" : "*+?{", rest.substr(0, 1)) ? 2 : 1;
+  for (const std::string_view bound : split(rest[0] == '{' ? rest.substr(1, rest.find('}') - 1) : "", ','))
+    times = std::max(times, parseInteger(bound).value_or(1));
+  // Each copy of a group may be empty.
+  if (rest[0] == '{' && contains(")}*+?", {&before, 1})) times = uint64_t{1} << std::min<uint64_t>(times, 32);
+  return std::min(times, largestProduct + 1);
+}
+
+/// The C library copies what is repeated or may be empty, so its time and memory grow with their product.
 bool tooLarge(std::string_view pattern) {
-  uint64_t product = 1;
-  for (size_t at = pattern.find('{'); at != std::string_view::npos; at = pattern.find('{', at + 1)) {
-    const auto bounds = split(pattern.substr(at + 1, pattern.find('}', at) - at - 1), ',');
-    uint64_t largest = 1;
-    for (const std::string_view bound : bounds) largest = std::max(largest, parseInteger(bound).value_or(1));
-    product *= std::min<uint64_t>(largest, 1U << 20U);
-    if (product > 20'000) return true;
+  if (pattern.size() > longestPattern) return true;
+  uint64_t product = pattern.size();
+  int depth = 0;
+  for (size_t at = 0; at < pattern.size() && product <= largestProduct; at += pattern[at] == '\\' ? 2 : 1) {
+    depth += pattern[at] == '(' ? 1 : pattern[at] == ')' ? -1 : 0;
+    product *= weightOf(pattern.substr(at), at > 0 ? pattern[at - 1] : '\0', depth != 0);
   }
-  return pattern.size() > longestPattern;
+  return product > largestProduct;
 }
 
 }  // namespace
@@ -154,7 +168,8 @@ class Pattern::Compiled {
  private:
   void compile() {
     if (tooLarge(text_)) {
-      error_ = "it is past the limit of 1000 bytes or 20000 repeats";
+      error_ = "it has a back-reference or a word boundary, or is past the limit of 1000 bytes or of 20000 "
+               "for its length times its repeats";
       return;
     }
     const int code = regcomp(&regex_, text_.c_str(), REG_EXTENDED);

@@ -79,6 +79,16 @@ TEST(Limits, ColumnsAreRightFarIntoOneLine) {
   EXPECT_THAT(work.run({"lint"}).out, HasSubstr("metrics.json:2:9060: error: unknown event 'typo'"));
 }
 
+TEST(Limits, RepeatsInAPatternCannotFillTheMemory) {
+  const auto lintWith = [](const std::string& pattern) {
+    return Workspace(toy({metric("m", "a")}, pattern)).run({"lint"});
+  };
+  for (const std::string& tail :
+       {repeated("+", 40), repeated("(^|$)", 100), std::string("(^|$){100}"), std::string(R"((.*)\1)")})
+    EXPECT_THAT(lintWith("GenuineIntel-6-8F" + tail).out, HasSubstr("its length times its repeats")) << tail;
+  EXPECT_EQ(lintWith("^GenuineIntel-6+-(8F|[[:xdigit:]]{2})$").status, 0);
+}
+
 TEST(Limits, AWorkbookThatUnpacksToTooMuchIsRefused) {
   const Workspace work(toy({metric("m", "a / b")}));
   work.run({"convert", "export", "x86/toy", "-o", "m.xlsx"});
