@@ -20,15 +20,15 @@ using State = CountRow::State;
 constexpr uint32_t splitGroupStep = 1U << 20U;
 
 /// Why an event is not even tried, if it is not.
-std::string reasonToWithhold(const Counter& counter, const CountingTarget& target, bool isEncoded) {
+std::string reasonToWithhold(const Counter& counter, const CountingTarget& target) {
   if (counter.isLatency())
     return "a retirement latency needs sampling, or a RetirementLatencyMean in the files";
   if (counter.origin == Counter::Origin::Software) return "";
   const bool needsCore = isCorePmu(counter.pmu) && counter.origin != Counter::Origin::Unknown;
-  const bool lacksDriver =
-      !isEncoded && !isCorePmu(counter.pmu) && !target.cpu.drivers.rowsFor(counter.pmu).empty() &&
-      std::ranges::none_of(target.machine.pmus,
-                           [&](const SystemPmu& pmu) { return namesPmu(pmu.name, counter.pmu); });
+  const bool lacksDriver = !isCorePmu(counter.pmu) && !target.cpu.drivers.rowsFor(counter.pmu).empty() &&
+                           std::ranges::none_of(target.machine.pmus, [&](const SystemPmu& pmu) {
+                             return namesPmu(pmu.name, counter.pmu);
+                           });
   if ((needsCore || lacksDriver) && std::ranges::none_of(target.machine.pmus, &SystemPmu::isCore))
     return fmt::format("the machine has no {} PMU, as is usual in a virtual machine",
                        needsCore ? "core" : counter.pmu);
@@ -76,7 +76,7 @@ std::vector<OpenCounters::Batch> OpenCounters::addGroup(const Plan& plan, size_t
     usesListedLatency = usesListedLatency || row.count > 0;
     if (row.count > 0) continue;
     const auto openings = encode(target_.cpu, event.counter, target_.machine, parameter);
-    row.why = reasonToWithhold(event.counter, target_, openings.has_value());
+    row.why = reasonToWithhold(event.counter, target_);
     if (row.why.empty() && openings && !target_.systemWide && openings->front().pmu != nullptr &&
         openings->front().pmu->needsCpus)
       row.why = "uncore events count the whole system; add -a";
