@@ -62,7 +62,7 @@ Report judge(Job& job, const FileSystem& files, Gate* gate) {
     // The name may be one of a CPU that the change does not reach.
     Job whole = job;
     whole.load.wanted = nullptr;
-    selection.requireMatches({&job.console->keep(whole.loadFrom(files))});
+    selection.requireMatches({job.load.wanted ? &job.console->keep(whole.loadFrom(files)) : &tree});
   }
   Report report = analyse(tree, job);
   // A change that reaches no CPU is a pass, as is one to files that we knowingly leave out.

@@ -21,21 +21,20 @@ std::string environment(const char* name, const char* otherwise) {
 /// Is opened before the run, so that a bad path costs no run, and removed again if no counts come.
 class SavedRecording {
  public:
-  /// With an empty path, nothing is saved.
   SavedRecording(Path path, const RecordingHeader& header)
       : path_(std::move(path)), pending_(header.text() + '\n') {
-    if (!path_.empty()) file_.open(path_);
+    file_.open(path_);
     requireSound();
   }
   SavedRecording(const SavedRecording&) = delete;
   SavedRecording& operator=(const SavedRecording&) = delete;
   ~SavedRecording() {
     std::error_code ignored;
-    if (file_.is_open() && !pending_.empty()) std::filesystem::remove(path_, ignored);
+    if (!pending_.empty()) std::filesystem::remove(path_, ignored);
   }
 
   void add(const std::string& lines) {
-    if (file_.is_open()) file_ << std::exchange(pending_, "") << lines << std::flush;
+    file_ << std::exchange(pending_, "") << lines << std::flush;
     requireSound();
   }
 
@@ -64,8 +63,10 @@ class CounterSource : public CountSource {
 
   RunOutcome produce(const Cpu& cpu, const JudgeOptions& judging, const BlockSink& sink,
                      Report& /*report*/) override {
-    SavedRecording saved(options_.save.empty() ? Path() : console_.resolve(options_.save),
-                         {judging.machine.cpuid, judging.machine.values, builtInWorkload});
+    std::optional<SavedRecording> saved;
+    if (!options_.save.empty())
+      saved.emplace(console_.resolve(options_.save),
+                    RecordingHeader{judging.machine.cpuid, judging.machine.values, builtInWorkload});
     const auto progress = [&](size_t run, size_t runs) {
       console_.err << fmt::format("pmetric: run {} of {}{}", run, runs,
                                   console_.interactive && run < runs ? '\r' : '\n')
@@ -77,10 +78,10 @@ class CounterSource : public CountSource {
               {options_.command, options_.format != "text", options_.interval / 1000.0, options_.repeats,
                options_.passes, progress},
               [&](const Block& block) {
-                saved.add(savedRows(block));
+                if (saved) saved->add(savedRows(block));
                 sink(block);
               });
-    saved.add(savedOutcome(outcome));
+    if (saved) saved->add(savedOutcome(outcome));
     return outcome;
   }
 

@@ -96,6 +96,7 @@ std::vector<uint32_t> RowIndex::copiesOf(NodeId leaf, const std::string& scope, 
   Counter counter = cpu_.counterAt(leaf);
   counter.modifiers.clear();
   const std::pair byName(listed(toolEvents, wanted.what) ? "" : scope, wanted.what);
+  const std::pair byIdentity(scope, identityOf(cpu_, counter, wanted.bare));
   std::vector<uint32_t> rows;
   // perf adds 'H' to an event where the PMU cannot count guests, and 'u' to all where it may not count the
   // kernel.
@@ -105,9 +106,7 @@ std::vector<uint32_t> RowIndex::copiesOf(NodeId leaf, const std::string& scope, 
     if ((contains(added, "H") && !mayAddHost) || (contains(added, "u") && !mayAddUser)) continue;
     std::string modifiers = wanted.modifiers + std::string(added);
     std::ranges::sort(modifiers);
-    for (const auto& [first, last] :
-         {byName_.equal_range(byName),
-          byIdentity_.equal_range({scope, identityOf(cpu_, counter, wanted.bare)})}) {
+    for (const auto& [first, last] : {byName_.equal_range(byName), byIdentity_.equal_range(byIdentity)}) {
       for (auto at = first; at != last; ++at) {
         if (names_[at->second].modifiers == modifiers && fits(names_[at->second], wanted, counter))
           rows.push_back(at->second);

@@ -68,14 +68,16 @@ Kind Assembler::add(std::string_view text, size_t number) {
 }
 
 void Assembler::flush() {
+  const std::span<const CountRow> rows = block_.rows;
   // What has a length in time is one run or interval.
-  const size_t period = std::isnan(block_.seconds) ? periodOf(block_.rows) : block_.rows.size();
-  if (period == block_.rows.size() && period > 0) sink_(block_);
-  for (size_t first = 0; period < block_.rows.size() && first < block_.rows.size(); first += period) {
-    const auto rows = std::span(block_.rows).subspan(first, period);
-    sink_({{rows.begin(), rows.end()}});
+  const size_t period = std::isnan(block_.seconds) ? periodOf(rows) : rows.size();
+  if (period < rows.size()) {
+    for (auto run = rows.begin(); run != rows.end(); run += static_cast<ptrdiff_t>(period))
+      sink_({{run, run + static_cast<ptrdiff_t>(period)}});
+  } else if (!rows.empty()) {
+    sink_(block_);
   }
-  block_.isSummary = block_.isSummary && block_.rows.empty();
+  if (!rows.empty()) block_.isSummary = false;
   block_.rows.clear();
   block_.seconds = NAN;
 }

@@ -38,16 +38,21 @@ NodeId Prover::withFacts(NodeId statement, const std::vector<FactId>& given) {
   return statement;
 }
 
-std::optional<Point> Prover::sample(NodeId statement, size_t steps) {
+std::optional<Query> Prover::queryFor(NodeId statement) {
   const auto given = facts.restricting(space.variablesOf(statement));
   if (!given) return std::nullopt;
-  const Query query(space, withFacts(statement, *given));
+  return Query(space, withFacts(statement, *given));
+}
+
+std::optional<Point> Prover::sample(NodeId statement, size_t steps) {
+  const auto query = queryFor(statement);
+  if (!query) return std::nullopt;
   usual_.resize(space.variables().size());
   std::vector<double> start;
-  start.reserve(query.variables.size());
-  for (const VariableId variable : query.variables) start.push_back(usual_[variable]);
-  const auto inputs = searchFor(query, steps, start);
-  return inputs ? std::optional(query.pointAt(*inputs)) : std::nullopt;
+  start.reserve(query->variables.size());
+  for (const VariableId variable : query->variables) start.push_back(usual_[variable]);
+  const auto inputs = searchFor(*query, steps, start);
+  return inputs ? std::optional(query->pointAt(*inputs)) : std::nullopt;
 }
 
 Solver::Answer Prover::ask(const Query& query, unsigned budget, bool wholeNumbers) {
@@ -104,14 +109,13 @@ void Prover::startFrom(const Point& point) {
 }
 
 Point Prover::shrunk(NodeId statement, const Point& point) {
-  const auto given = facts.restricting(space.variablesOf(statement));
-  if (!given) return point;
-  const Query query(space, withFacts(statement, *given));
+  const auto query = queryFor(statement);
+  if (!query) return point;
   std::vector<double> inputs;
-  inputs.reserve(query.variables.size());
-  for (const VariableId variable : query.variables)
+  inputs.reserve(query->variables.size());
+  for (const VariableId variable : query->variables)
     inputs.push_back(point.contains(variable) ? point.at(variable) : 0);
-  return query.pointAt(shrink(query, std::move(inputs)));
+  return query->pointAt(shrink(*query, std::move(inputs)));
 }
 
 std::vector<FactId> Prover::neededFacts(NodeId statement, std::vector<FactId> given, unsigned budget) {

@@ -47,6 +47,8 @@ class Prover {
   static constexpr size_t searchSteps = 6000;
 
   NodeId withFacts(NodeId statement, const std::vector<FactId>& given);
+  /// A statement with the facts that restrict it; nothing if those are too many.
+  std::optional<Query> queryFor(NodeId statement);
   Solver::Answer ask(const Query& query, unsigned budget, bool wholeNumbers);
 
   Solver& solver_;
